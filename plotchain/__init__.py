@@ -1,0 +1,1 @@
+"""PlotChain: can this multimodal model read engineering plots?"""

@@ -1,0 +1,63 @@
+"""Finds a model's answer in its reply. A value is a number that the model wrote in a whole object, or it is None."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NoReturn
+
+from plotchain import limits
+from plotchain.loose_json import last_answer
+
+_THINK_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    status: Literal["ok", "empty", "truncated", "unparsable"]
+    values: dict[str, float | None]
+    strict_json: bool = False
+
+
+def parse_reply(text: str, fields: Iterable[str]) -> Parsed:
+    """Takes time linear in the reply's length."""
+    nothing: dict[str, float | None] = dict.fromkeys(fields)
+    if len(text) > limits.REPLY_CHARACTERS:
+        return Parsed("unparsable", nothing)
+    strict = _is_strict_object(text)
+    visible, still_thinking = (text, False) if strict else _without_thinking(text)
+    if still_thinking:
+        return Parsed("truncated", nothing)
+    if not visible.strip():
+        return Parsed("empty", nothing)
+    answer, cut_off = last_answer(visible, nothing.keys())
+    if cut_off:
+        return Parsed("truncated", nothing)
+    if answer is None:
+        return Parsed("unparsable", nothing, strict)
+    return Parsed("ok", nothing | answer, strict)
+
+
+def _without_thinking(text: str) -> tuple[str, bool]:
+    """The text outside think tags, and whether it ends inside one."""
+    kept: list[str] = []
+    position, thinking = 0, False
+    for tag in _THINK_TAG.finditer(text):
+        closing = bool(tag[1])
+        if closing and not thinking:
+            kept.clear()  # Some chat templates put the opening tag in the prompt.
+        elif not thinking:
+            kept.append(text[position : tag.start()])
+        position, thinking = tag.end(), not closing
+    return "".join([*kept, text[position:]]), thinking
+
+
+def _is_strict_object(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text, parse_constant=_refuse, parse_int=float), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(constant)
