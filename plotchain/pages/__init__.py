@@ -1,0 +1,1 @@
+"""Reports as people read them: in the terminal, as Markdown and as HTML."""
