@@ -1,0 +1,1 @@
+"""What PlotChain knows about the release that came with the paper."""

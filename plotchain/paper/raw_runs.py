@@ -1,0 +1,79 @@
+"""Reads the raw reply files of the authors' release."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from plotchain.errors import PlotChainError
+from plotchain.model import SERVICES, Model
+from plotchain.reply import Reply
+from plotchain.text import printable
+from plotchain.userfiles import describe, numbered_lines, parse_object, to_number
+
+_DATE = re.compile(r"(?<!\d)(20\d\d)-?(0[1-9]|1[0-2])-?([0-2]\d|3[01])(?!\d)")
+_TEMPERATURE_ZERO = re.compile(r"temp_?0(?![._p]?[1-9](?!\d{2}))(?!\d*[1-9])")
+
+
+@dataclass
+class RawRun:
+    """One model's lines in one file. `answers` maps an item's id to its prompt and reply."""
+
+    model: Model
+    path: Path
+    answers: dict[str, tuple[str, Reply]] = field(default_factory=dict)
+    prompts: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def precedence(self) -> tuple[object, ...]:
+        """The paper's own kind of run sorts first: whole, at temperature 0, and scored by the authors."""
+        scored = (self.path.parent / "per_item.csv").exists()
+        return -len(self.answers), not _TEMPERATURE_ZERO.search(self.path.parent.name), not scored, self.path
+
+
+def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in numbered_lines(path):
+        try:
+            yield number, parse_object(line)
+        except ValueError as error:
+            raise PlotChainError(printable(f"{path}:{number}: {describe(error)}")) from error
+
+
+def read_raw_runs(results: Path) -> list[RawRun]:
+    runs = [run for path in sorted(results.rglob("raw_*.jsonl")) for run in _read_file(path)]
+    return sorted(runs, key=lambda run: run.precedence)
+
+
+def _read_file(path: Path) -> list[RawRun]:
+    runs: dict[Model, list[RawRun]] = {}
+    for number, line in json_lines(path):
+        failed, text = line.get("error"), line.get("raw_text") or ""
+        needed = ("provider", "model", "id") if failed else ("provider", "model", "id", "prompt")
+        wrong = [key for key in needed if not (isinstance(line.get(key), str) and line[key])]
+        if not failed and ("raw_text" not in line or not isinstance(text, str)):
+            wrong.append("raw_text")
+        if wrong:
+            raise PlotChainError(printable(f'{path}:{number}: "{wrong[0]}" is missing or is not text'))
+        provider = {"google": "gemini"}.get(line["provider"], line["provider"])
+        model = Model(provider if provider in SERVICES else "compat", line["model"])
+        passes = runs.setdefault(model, [RawRun(model, path)])
+        if isinstance(line.get("prompt"), str) and line["prompt"]:
+            passes[0].prompts.setdefault(line["id"], line["prompt"])
+        if failed:
+            continue
+        # A file that was appended to can answer an item twice. Both were paid for, so the later opens another run.
+        if line["id"] in passes[-1].answers:
+            passes.append(RawRun(model, path))
+        run = next(run for run in passes if line["id"] not in run.answers)
+        reply = Reply(text, latency_s=to_number(line.get("latency_s")), recorded_at=_date_in_name(path, model))
+        run.answers[line["id"]] = line["prompt"], reply
+    return [run for passes in runs.values() for run in passes]
+
+
+def _date_in_name(path: Path, model: Model) -> str | None:
+    """The lines have no date. One inside the model's name is the model's, not the run's."""
+    for name in (path.name.replace(model.name, ""), path.parent.name.replace(model.name, "")):
+        if found := _DATE.search(name):
+            return "-".join(found.groups())
+    return None
