@@ -3,6 +3,7 @@
 import bisect
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import bdtr, gammaln, xlog1py, xlogy
@@ -44,6 +45,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
+@lru_cache(maxsize=256)
 def detectable_drop(items: int, noise: float, alpha: float) -> float | None:
     """The smallest drop, in points, that the test finds four times in five. `noise` is the share of chance flips."""
     flips = np.arange(items + 1)

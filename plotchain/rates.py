@@ -58,12 +58,16 @@ def causes(items: Sequence[ItemEntry]) -> Causes:
 
 
 def latency(items: Sequence[ItemEntry]) -> Latency:
-    seconds = sorted(s for item in items if item["reply"] and (s := item["reply"]["latency_s"]) is not None)
-    if not seconds:
-        return {"mean_s": None, "median_s": None, "p95_s": None}
-    count = len(seconds)
+    timed = [
+        (s, len(item["fields"])) for item in items if item["reply"] and (s := item["reply"]["latency_s"]) is not None
+    ]
+    if not timed:
+        return {"mean_s": None, "mean_per_field_s": None, "median_s": None, "p95_s": None}
+    seconds, count = sorted(s for s, _ in timed), len(timed)
     return {
         "mean_s": sum(seconds) / count,
+        # The paper's mean, which counts a reply once for each of its fields.
+        "mean_per_field_s": sum(s * fields for s, fields in timed) / sum(fields for _, fields in timed),
         "median_s": (seconds[(count - 1) // 2] + seconds[count // 2]) / 2,
         "p95_s": seconds[math.ceil(0.95 * count) - 1],
     }

@@ -95,6 +95,7 @@ class Diagnosis(TypedDict):
 
 class Latency(TypedDict):
     mean_s: float | None
+    mean_per_field_s: float | None
     median_s: float | None
     p95_s: float | None
 

@@ -10,6 +10,8 @@ from plotchain.dataset import load_dataset
 from plotchain.errors import PlotChainError
 from plotchain.files import check_writable
 from plotchain.options import RunOptions
+from plotchain.providers import connect
+from plotchain.providers.base import Connection, Fatal
 from plotchain.redaction import Redactor
 from plotchain.request import Request, build_requests
 from plotchain.text import printable, quoted, suggestion
@@ -74,6 +76,14 @@ class Run:
         if not self.options.dry_run:
             self.model.api_key(self.options.key_variable)
             check_writable(self.recording.folder, "cassettes")
+            if self.model.provider == "python":
+                self._check_function()
+
+    def _check_function(self) -> None:
+        try:
+            connect(self.model, Connection(None, None, self.options.timeout_s))
+        except Fatal as error:
+            raise PlotChainError(printable(self.redactor.text(str(error)))) from None
 
     def _select(self) -> list[Request]:
         families = _chosen("--family", self.options.families, {item.family for item in self.dataset})

@@ -71,7 +71,7 @@ def tables(comparison: Comparison) -> list[Table]:
             [
                 *(pair["first"], pair["second"], str(pair["lost"]), str(pair["gained"])),
                 *(f"{pair['change_points']:+.1f}", " to ".join(f"{end:+.1f}" for end in pair["ci95_points"])),
-                *(f"{pair['p']:.2g}", f"{pair['p_holm']:.2g}", "yes" if pair["significant"] else "not shown"),
+                *(f"{pair['p']:.2g}", f"{pair['p_holm']:.2g}", "yes" if pair["significant"] else "not proven"),
             ]
             for pair in comparison["pairs"]
         ],
