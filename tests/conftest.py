@@ -31,3 +31,39 @@ def paper(release, tmp_path_factory):
     out = tmp_path_factory.mktemp("paper") / "imported"
     import_release(release, out)
     return out
+
+
+@pytest.fixture
+def work(tmp_path):
+    """A folder with a dataset of eight items."""
+    from tests.support.datasets import write_dataset
+    from tests.support.workspace import Workspace
+
+    return Workspace(tmp_path, write_dataset(tmp_path / "dataset", 8))
+
+
+@pytest.fixture
+def server():
+    """Answers every item of `work` correctly, until it is told otherwise."""
+    from tests.support.datasets import right
+    from tests.support.standin import StandIn
+
+    with StandIn(lambda seen: right(seen.image)) as running:
+        yield running
+
+
+@pytest.fixture
+def record(work, server, monkeypatch, capsys):
+    """`plotchain record` against the stand-in, in this process and with short pauses. Gives status and output."""
+    from plotchain.cli import main
+    from tests.support.standin import KEYS
+
+    monkeypatch.setattr("plotchain.live.retry.FIRST_BACKOFF_S", 0.01)
+    for name, key in KEYS.items():
+        monkeypatch.setenv(name, key)
+
+    def run(*options, provider="openai"):
+        status = main(["record", *server.options(provider), *work.places, "--concurrency=1", *options])
+        return status, "".join(capsys.readouterr())
+
+    return run

@@ -1,0 +1,33 @@
+"""Runs the named benchmarks, or all of them. Exits 1 if a figure is over its limit."""
+
+import pkgutil
+import sys
+
+BENCHMARKS = {
+    "replay": "replay",
+    "replay_scale": "replay",
+    "live_pytest": "live",
+    "live_record": "live",
+    "generation": "suite",
+    "generation_memory": "suite",
+    "reference_speed": "suite",
+    "gate": "gate",
+}
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"unknown benchmark {min(unknown)!r}; choose from {', '.join(BENCHMARKS)}")
+    over = 0
+    for name in names or BENCHMARKS:
+        for figure in pkgutil.resolve_name(f"benchmarks.{BENCHMARKS[name]}:{name}")():
+            over += figure.value > figure.limit
+            verdict = "OVER" if figure.value > figure.limit else "ok"
+            print(
+                f"{verdict:4} {figure.name}: {figure.value:.3g} (limit {figure.limit:.3g}; {figure.detail})", flush=True
+            )
+    return 1 if over else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,109 @@
+"""Outages, signals, crashes and rivals, against real processes."""
+
+import os
+import signal
+import threading
+import time
+
+import pytest
+
+from tests.support.datasets import number_of, write_dataset
+from tests.support.standin import HANG, KEY, error
+from tests.support.workspace import PLOTCHAIN
+
+
+@pytest.fixture
+def work(work):
+    write_dataset(work.dataset, 40)
+    return work
+
+
+def hold_after(server, answered):
+    """Calls past the first few stay in flight until the returned event is set."""
+    release, answer, turns = threading.Event(), server.respond, threading.Semaphore(answered)
+    server.respond = lambda seen: (turns.acquire(blocking=False) or release.wait(60)) and answer(seen)
+    return release
+
+
+def test_a_15_second_outage_costs_no_item_with_default_settings(work, server):
+    answer = server.respond
+    server.respond = lambda seen: error(503, "down") if seen.at < server.seen[0].at + 15 else answer(seen)
+    run = work.pytest(*server.options(), "-n2")
+    assert (run.status, run.report["totals"]["items"]["passed"]) == (0, 40)
+    assert run.report["retries"] == len(server.seen) - 40 > 0
+    assert "HTTP 503: down; retrying in" in run.output
+
+
+def test_a_bad_key_stops_four_workers_at_once(work, server):
+    server.respond = lambda seen: error(401, f"Incorrect API key provided: {KEY}")
+    run = work.pytest(*server.options(), "-n4", "--showlocals")
+    assert (run.status, run.report, run.output.count("key was rejected")) == (4, None, 1)
+    assert len(server.seen) <= 4 and KEY not in run.output
+
+
+def test_after_a_kill_only_the_calls_in_flight_are_repeated(work, server):
+    release = hold_after(server, 20)
+    process = work.start_pytest(*server.options(), "-n2")
+    server.wait_for(22)
+    os.killpg(process.pid, signal.SIGKILL)
+    work.finish(process)
+    release.set()
+    assert (work.pytest(*server.options()).status, len(server.seen)) == (0, 42)
+
+
+@pytest.mark.parametrize("command", ["pytest", "pytest -n2", "record"])
+def test_ctrl_c_stops_the_spending_and_keeps_the_calls_in_flight(work, server, command):
+    release, calls = hold_after(server, 5), 6 if command == "pytest" else 7
+    if command == "record":
+        process = work.start([*PLOTCHAIN, "record", *server.options(), *work.places, "--concurrency=2"])
+    else:
+        process = work.start_pytest(*server.options(), *command.split()[1:])
+    server.wait_for(calls)
+    os.killpg(process.pid, signal.SIGINT)
+    next(line for line in process.stdout if "waiting for the calls in flight" in line)
+    release.set()
+    run = work.finish(process)
+    assert (run.status, len(server.seen), len(work.replies())) == (2, calls, calls)
+
+
+@pytest.mark.parametrize("command", ["run", "record"])
+def test_a_second_ctrl_c_abandons_a_hanging_call(work, server, command):
+    server.respond = lambda seen: HANG
+    process = work.start([*PLOTCHAIN, command, *server.options(), *work.places], cwd=work.folder)
+    server.wait_for(1)
+    process.send_signal(signal.SIGINT)
+    next(line for line in process.stdout if "Ctrl-C again" in line)
+    process.send_signal(signal.SIGINT)
+    run = work.finish(process)
+    assert run.status == 2 and "Traceback" not in run.output
+
+
+def test_two_runs_at_once_buy_each_reply_once(work, server):
+    answer = server.respond
+    server.respond = lambda seen: time.sleep(0.15) or answer(seen)
+    command = [*PLOTCHAIN, "record", *server.options(), *work.places, "--concurrency=2"]
+    rivals = [work.start(command), work.start(command)]
+    assert [work.finish(process).status for process in rivals] == [0, 0]
+    assert sorted(number_of(seen.image) for seen in server.seen) == list(range(40))
+
+
+def test_a_crashed_worker_is_an_error_and_the_same_command_resumes(work):
+    (work.folder / "fragile.py").write_text(
+        "import os, pathlib\n"
+        "from tests.support.datasets import number_of, right\n"
+        "def read(image, prompt):\n"
+        "    if number_of(image) == 5 and not os.path.exists('crashed'):\n"
+        "        pathlib.Path('crashed').touch()\n"
+        "        os._exit(1)\n"
+        "    return right(image)\n"
+    )
+    command = ["run", "--model=python:fragile:read", *work.places, f"--report={work.report}", "-n2"]
+    first, second = work.plotchain(*command), work.plotchain(*command)
+    assert (first.status, first.report["replies"]["error"], first.report["totals"]["items"]["total"]) == (2, 1, 39)
+    assert (second.status, second.report["sources"]["live"]) == (0, 1)
+
+
+def test_rpm_limits_all_workers_together(work, server):
+    assert work.pytest(*server.options(), "-n2", "--rpm=300", "--shard=1/4").status == 0
+    # One interval is allowed for the first call, which is late by what the SDK still has to load.
+    assert server.seen[-1].at - server.seen[0].at >= (len(server.seen) - 3) * 0.2
