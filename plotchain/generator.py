@@ -82,7 +82,8 @@ def _worker(root: Path, *numbers: int) -> Iterator[Callable[[str], str]]:
             errors.seek(0)
             said = errors.read().decode(errors="replace").strip().splitlines()
             cause = said[-1] if said and status > 0 else f"its process ended with status {status}"
-            raise PlotChainError(printable(f"cannot draw {item}: {cause}"))
+            places = [text.strip() for text in said if text.startswith('  File "') and "families" in text]
+            raise PlotChainError(printable(f"cannot draw {item}: {cause}" + (f" ({places[-1]})" if places else "")))
 
         try:
             yield next_line

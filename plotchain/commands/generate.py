@@ -1,6 +1,7 @@
 """Write a suite of plots. A new seed gives a private suite that no model has seen."""
 
 import argparse
+import signal
 import sys
 from pathlib import Path
 
@@ -18,13 +19,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from plotchain.generator import generate
 
-    dataset = generate(
-        args.out,
-        seed=args.seed,
-        per_family=args.per_family,
-        jobs=args.jobs,
-        overwrite=args.overwrite,
-        progress=sys.stderr.isatty(),
-    )
+    # A cancelled CI job gets SIGTERM; that should clean up as Ctrl-C does.
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        dataset = generate(
+            args.out,
+            seed=args.seed,
+            per_family=args.per_family,
+            jobs=args.jobs,
+            overwrite=args.overwrite,
+            progress=sys.stderr.isatty(),
+        )
+    finally:
+        signal.signal(signal.SIGTERM, usual)
     print(printable(f"Wrote {counted(len(dataset), 'plot')} of seed {args.seed} to {args.out}"))
     return 0

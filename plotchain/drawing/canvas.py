@@ -74,7 +74,7 @@ class Canvas:
         """From the left axis to the point, and down to the bottom axis."""
         return [Point(self.frame.x.low, point.y), point, Point(point.x, self.frame.y.low)]
 
-    def heatmap(self, xs: Floats, ys: Floats, values: Floats, scale: Axis) -> None:
+    def heatmap(self, xs: ArrayLike, ys: ArrayLike, values: Floats, scale: Axis) -> None:
         """Cells centred on `xs` and `ys`, and their colour bar. Call it first: it narrows the frame."""
         self.frame = Frame(self.frame.x, self.frame.y, RIGHT - _COLOUR_BAR_ROOM)
         self._shaded = True

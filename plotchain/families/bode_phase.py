@@ -17,7 +17,8 @@ def build(dice: Dice) -> Problem:
     poles = np.exp(1j * math.pi * (2 * np.arange(order) + order + 1) / (2 * order))
 
     def phase(frequency: Floats | float) -> Floats:
-        return -np.angle(1j * np.asarray(frequency)[..., None] / cutoff - poles, deg=True).sum(axis=-1)
+        lags = np.angle(1j * np.asarray(frequency)[..., None] / cutoff - poles, deg=True)
+        return np.asarray(-lags.sum(axis=-1))
 
     decades = dice.uniform("decades", 3.05, 3.35)
     lowest = cutoff / 10 ** dice.uniform("x_window", 1.0, decades - 1.15)
@@ -34,8 +35,8 @@ def build(dice: Dice) -> Problem:
 
     return Problem(
         "Bode plot: phase",
-        "The plot shows the phase response of a Butterworth low-pass filter, whose phase falls from zero towards a "
-        "multiple of -90 degrees. Find its cutoff frequency, and its phase at the dashed vertical line.",
+        "The plot shows the phase response of a Butterworth low-pass filter, whose phase falls from zero by a "
+        "quarter turn for each order. Find its cutoff frequency, and its phase at the dashed vertical line.",
         {"order": order, "cutoff_hz": cutoff, "marked_frequency_hz": marked},
         x,
         y,

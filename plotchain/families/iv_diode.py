@@ -19,7 +19,7 @@ def build(dice: Dice) -> Problem:
     saturation = target.y / math.expm1((target.x - target.y * resistance) / slope)
 
     def voltage(current: Floats | float) -> Floats:
-        return slope * np.log1p(np.asarray(current) / saturation) + np.asarray(current) * resistance
+        return np.asarray(slope * np.log1p(current / saturation) + current * resistance)
 
     target_place = dice.uniform("y_window", 0.25, 0.88)
     y = Axis("Forward current", "A", -0.03 * target.y / target_place, target.y / target_place)

@@ -25,7 +25,7 @@ def build(dice: Dice) -> Problem:
 
     def error(time: Floats | float) -> Floats:
         phase = ringing * np.asarray(time)
-        return np.exp(-decay / ringing * phase) * (np.cos(phase) + decay / ringing * np.sin(phase))
+        return np.asarray(np.exp(-decay / ringing * phase) * (np.cos(phase) + decay / ringing * np.sin(phase)))
 
     last_ripple = math.floor(math.log(BAND) / math.log(overshoot))
     edge = BAND * (-1) ** last_ripple

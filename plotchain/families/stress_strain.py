@@ -16,16 +16,16 @@ def build(dice: Dice) -> Problem:
     modulus, weakest, strongest = MATERIALS[material]
     strength = between(weakest, strongest, grade)
     yielding = Point(strength / modulus + OFFSET, strength)
-    # More ductility than this would squeeze the elastic part against the axis.
-    fracture_strain = yielding.x * dice.uniform("ductility", 5, 10)
+    # Both strains follow the grade, to be as evenly spread as it is. Any longer, and the elastic part is a sliver.
+    fracture_strain = yielding.x * between(5, 10, grade)
+    uniform_strain = (fracture_strain - yielding.x) * between(0.5, 0.78, grade)
     hardening = dice.uniform("hardening", 0.07, 0.15)
-    uniform_strain = (fracture_strain - yielding.x) * dice.uniform("uniform_share", 0.45, 0.8)
     necking_drop = dice.uniform("necking_drop", 0.08, 0.22)
 
     def hardened(plastic: Floats | float) -> Floats:
         """Hollomon's law in engineering terms, scaled to reach its maximum of 1 at the uniform strain."""
         progress = np.asarray(plastic) / uniform_strain
-        return np.power(progress * np.exp(1 - progress), hardening)
+        return np.asarray((progress * np.exp(1 - progress)) ** hardening)
 
     uts = strength / float(hardened(OFFSET))
     ultimate = Point(uniform_strain + uts / modulus, uts)
@@ -45,7 +45,7 @@ def build(dice: Dice) -> Problem:
     return Problem(
         "Tensile test",
         "The plot shows the engineering stress-strain curve of a metal; it ends at fracture. Find the yield strength, "
-        "the ultimate tensile strength and the strain at fracture. A strain of 1% is 0.01 mm/mm.",
+        "the ultimate tensile strength and the strain at fracture.",
         {
             "material": material,
             "modulus_mpa": modulus,
@@ -69,7 +69,7 @@ def build(dice: Dice) -> Problem:
             read_y("uts_mpa", "the highest stress, at the black dot", ultimate, y, 0.04),
             read_x("fracture_strain", "the total strain at the end of the curve", fracture, x, 0.04),
             read_x("cp_yield_strain", "the total strain at the 0.2% offset yield point", yielding, x, 0.07, 0.0065),
-            read_x("cp_uts_strain", "the total strain at the highest stress", ultimate, x, 0.05),
+            read_x("cp_uts_strain", "the total strain at the highest stress", ultimate, x, 0.04),
         ],
         draw,
     )
