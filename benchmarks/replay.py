@@ -18,7 +18,7 @@ from plotchain.reply import Reply
 from plotchain.request import build_requests
 from plotchain.resources import frozen_suite
 from plotchain.settings import Settings
-from tests.support.workspace import PYTEST
+from tests.support.workspace import CHECKOUT, PYTEST
 
 GPT41_MISSES = 142
 BARE_TESTS = f"""
@@ -37,8 +37,9 @@ def replay() -> list[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         import_release(Path(os.environ["PLOTCHAIN_RELEASE"]), folder / "paper")
-        (folder / "bare").mkdir()
-        (folder / "bare/test_bare.py").write_text(BARE_TESTS)
+        (folder / "bare/tests").mkdir(parents=True)
+        (folder / "bare/tests/test_bare.py").write_text(BARE_TESTS)
+        shutil.copy(CHECKOUT / "pytest.ini", folder / "bare")  # So that both load the same plugins.
         ours, bare = medians([_replay_of(folder / "paper"), Command(PYTEST, 1, folder / "bare")], rounds=7)
     detail = f"{ours.seconds:.2f} s against {bare.seconds:.2f} s"
     return [Figure("replay of the paper's GPT-4.1 / bare pytest", ours.seconds / bare.seconds, 1.5, detail)]

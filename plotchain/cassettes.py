@@ -19,6 +19,7 @@ FORMAT = 1
 DEFAULT_TAKE = "default"
 HEADER = "recording.json"
 
+_ENDINGS = get_args(Ending)
 _TEXTS = ("finish_reason", "model_version", "recorded_at")
 _COUNTS = ("input_tokens", "cached_input_tokens", "output_tokens", "reasoning_tokens")
 
@@ -80,9 +81,9 @@ class Recording:
             )
 
     def load(self, request: Request) -> Reply | None:
-        if not self.has(request):
-            return None
         path = self.path(request)
+        if not os.path.lexists(path):
+            return None
         try:
             return _reply_from(read_object(path, FORMAT), request, path)
         except PlotChainError as error:
@@ -138,7 +139,7 @@ def _reply_from(stored: dict[str, Any], request: Request, path: Path) -> Reply:
         "prompt_sha256": stored.get("prompt_sha256") == request.prompt_sha256,
         "image_sha256": stored.get("image_sha256") == request.image_sha256,
         "text": isinstance(stored.get("text"), str),
-        "ending": stored.get("ending") in get_args(Ending),
+        "ending": stored.get("ending") in _ENDINGS,
         "sent": isinstance(stored.get("sent"), dict),
         "latency_s": latency is None or to_number(latency) == latency,
         **{key: isinstance(stored.get(key), str | None) for key in _TEXTS},

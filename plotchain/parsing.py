@@ -8,6 +8,7 @@ from typing import Literal, NoReturn
 
 from plotchain import limits
 from plotchain.loose_json import last_answer
+from plotchain.userfiles import to_number
 
 _THINK_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
 
@@ -24,7 +25,10 @@ def parse_reply(text: str, fields: Iterable[str]) -> Parsed:
     nothing: dict[str, float | None] = dict.fromkeys(fields)
     if len(text) > limits.REPLY_CHARACTERS:
         return Parsed("unparsable", nothing)
-    strict = _is_strict_object(text)
+    whole = _strict_object(text)
+    strict = whole is not None
+    if whole and all(type(whole.get(name)) is float for name in nothing):
+        return Parsed("ok", {name: to_number(whole[name]) for name in nothing}, strict)
     visible, still_thinking = (text, False) if strict else _without_thinking(text)
     if still_thinking:
         return Parsed("truncated", nothing)
@@ -52,12 +56,16 @@ def _without_thinking(text: str) -> tuple[str, bool]:
     return "".join([*kept, text[position:]]), thinking
 
 
-def _is_strict_object(text: str) -> bool:
+def _strict_object(text: str) -> dict[str, object] | None:
     try:
-        return isinstance(json.loads(text, parse_constant=_refuse, parse_int=float), dict)
+        value = _STRICT.decode(text)
     except (ValueError, RecursionError):
-        return False
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def _refuse(constant: str) -> NoReturn:
     raise ValueError(constant)
+
+
+_STRICT = json.JSONDecoder(parse_constant=_refuse, parse_int=float)

@@ -1,6 +1,7 @@
 """How far an answer may be from the truth."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from plotchain.text import quoted
 from plotchain.userfiles import to_number
@@ -31,6 +32,10 @@ class Tolerance:
         return Tolerance(self.absolute * factor, self.relative * factor)
 
 
+# Most items of a family have the same tolerances.
+_shared = lru_cache(maxsize=1024)(Tolerance)
+
+
 def parse_tolerance(written: object) -> Tolerance:
     """From `[abs, rel]`, or a table with `abs`, `rel` or both."""
     parts = written
@@ -39,5 +44,5 @@ def parse_tolerance(written: object) -> Tolerance:
     if isinstance(parts, list) and len(parts) == 2:
         absolute, relative = to_number(parts[0]), to_number(parts[1])
         if absolute is not None and relative is not None and absolute >= 0 and relative >= 0:
-            return Tolerance(absolute, relative)
+            return _shared(absolute, relative)
     raise ValueError(f"must be [absolute, relative], two numbers of 0 or more such as [0, 0.05], not {quoted(written)}")

@@ -79,6 +79,8 @@ def read_object(path: Path, supported_format: int) -> dict[str, Any]:
 
 def to_number(value: object) -> float | None:
     """A finite number, also one in quotes. "1,5" and "1,500" are ambiguous, so they are none."""
+    if type(value) is float:
+        return value if math.isfinite(value) else None
     if isinstance(value, str):
         value = value.strip().replace("−", "-")
         if not _DECIMAL.fullmatch(value):

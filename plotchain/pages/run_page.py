@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from plotchain import rates
 from plotchain.dataset import Dataset
-from plotchain.errors import PlotChainError
+from plotchain.images import media_type
 from plotchain.item import Item
 from plotchain.pages import findings
 from plotchain.pages.html import image_url, write_page
@@ -61,8 +61,9 @@ def _causes(item: ItemEntry) -> list[str]:
 
 def _picture(item: Item) -> Markup | None:
     try:
-        image = item.read_image()
-    except PlotChainError:
+        image = item.image.read_bytes()
+        media_type(image)
+    except (OSError, ValueError):
         return None
     if len(image) <= _LARGEST_EMBEDDED_BYTES:
         return image_url(image)

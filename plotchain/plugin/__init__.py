@@ -6,6 +6,7 @@ import pytest
 
 from plotchain import flags
 from plotchain.errors import PlotChainError
+from plotchain.memory import long_lived
 from plotchain.resources import conformance_tests
 from plotchain.text import printable
 
@@ -23,9 +24,10 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(f"{next(iter(given))} needs --model")
     config.args = [arg for arg in in_suite if "::" in arg] or [str(suite)]
 
-    from plotchain.plugin.setup import start
-
     try:
-        start(config, given)
+        with long_lived():
+            from plotchain.plugin.setup import start
+
+            start(config, given)
     except PlotChainError as error:
         raise pytest.UsageError("\n".join(map(printable, str(error).split("\n")))) from None

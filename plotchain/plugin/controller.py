@@ -1,7 +1,6 @@
 """The part that runs once: checks the run, gathers the results, writes the report and sets the exit status."""
 
-from collections.abc import Generator, Iterable
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -10,21 +9,21 @@ from plotchain.entries import unanswered_entry
 from plotchain.errors import ExitStatus, PlotChainError
 from plotchain.files import write_text
 from plotchain.gate import Basis, judge
-from plotchain.pages import findings, markdown, terminal
+from plotchain.memory import long_lived
+from plotchain.pages import markdown
+from plotchain.plugin.summary import Summary
 from plotchain.plugin.worker import parameter_id
 from plotchain.policy import Policy
 from plotchain.report import build_report
-from plotchain.report_files import Outputs, ReportPlace, load_report, write_report
+from plotchain.report_files import ReportPlace, load_report, write_report
 from plotchain.report_format import ItemEntry, Report
 from plotchain.request import Request
 from plotchain.run import Run
 from plotchain.runner import NOT_ASKED
-from plotchain.text import printable
 
 if TYPE_CHECKING:
     from plotchain.live.board import Board
 
-_ERRORS_SHOWN = 3
 _STATUS_OF_VERDICT = {"pass": ExitStatus.PASSED, "regressed": ExitStatus.FAILED, "incomplete": ExitStatus.INCOMPLETE}
 
 
@@ -43,10 +42,8 @@ class Controller:
         self._requests = {parameter_id(request.item): request for request in run.requests}
         self._selected: list[Request] = []
         self._entries: dict[str, ItemEntry] = {}
-        self._report: Report | None = None
-        self._outputs: Outputs | None = None
-        self._cannot_run: str | None = None
-        self._plan: list[str] = []
+        self._summary = Summary()
+        config.pluginmanager.register(self._summary, "plotchain-summary")
         self._tune(config)
 
     def _load_baseline(self) -> Report | None:
@@ -90,7 +87,7 @@ class Controller:
             return None
         from plotchain.live.estimate import describe_plan
 
-        self._plan = describe_plan(self._run, self._selected)
+        self._summary.plan = describe_plan(self._run, self._selected)
         return True
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -105,15 +102,16 @@ class Controller:
         if exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED or (
             exitstatus == pytest.ExitCode.OK and not self._selected
         ):
-            self._cannot_run = "the selection matches no item"
+            self._summary.cannot_run = "the selection matches no item"
         elif self._selected and not (self._only_listing or self._run.options.dry_run):
             try:
-                status = self._conclude()
+                with long_lived():
+                    status = self._conclude()
                 if exitstatus != pytest.ExitCode.INTERNAL_ERROR:
                     session.exitstatus = status
             except PlotChainError as error:
-                self._cannot_run = str(error)
-        if self._cannot_run:
+                self._summary.cannot_run = str(error)
+        if self._summary.cannot_run:
             session.exitstatus = ExitStatus.CANNOT_RUN
 
     def _conclude(self) -> ExitStatus:
@@ -124,7 +122,7 @@ class Controller:
                 retries = state.retries
         items = [self._entries.get(r.item.id) or unanswered_entry(r.item, "missing", NOT_ASKED) for r in self._selected]
         if stop and stop.status == ExitStatus.CANNOT_RUN:
-            self._cannot_run = stop.reason
+            self._summary.cannot_run = stop.reason
             if not any(item["reply"] for item in items):
                 return stop.status
         reason = stop.reason if stop else None
@@ -133,7 +131,6 @@ class Controller:
             report["gate"] = judge(
                 report, self.baseline, max_drop=options.max_drop, min_pass_rate=options.min_pass_rate
             )
-        self._report = report
         self._write(report)
         if report["gate"]:
             return _STATUS_OF_VERDICT[report["gate"]["verdict"]]
@@ -149,36 +146,5 @@ class Controller:
             from plotchain.pages.run_page import write_run_page
 
             write_run_page(outputs.page, report, self._run.dataset, self.baseline)
-        self._outputs = outputs
-
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:
-        # An outage repeats one error hundreds of times. The summary counts them by cause instead.
-        errors = terminalreporter.stats.get("error", [])
-        every_error = errors[:]
-        del errors[0 if self._cannot_run else _ERRORS_SHOWN :]
-        try:
-            yield
-        finally:
-            errors[:] = every_error
-        self._summarize(terminalreporter)
-
-    def _summarize(self, out: pytest.TerminalReporter) -> None:
-        if self._cannot_run:
-            out.line(printable(f"plotchain: {self._cannot_run}"), red=True)
-            return
-        for line in self._plan:
-            out.line(line)
-        if self._report is None or self._outputs is None:
-            return
-        out.section(printable(findings.title(self._report)))
-        for line in terminal.summary(self._report):
-            out.line(line)
-        for line in findings.warnings(self._report):
-            out.line(printable(line), yellow=True)
-        passed = bool(self._report["gate"] and self._report["gate"]["verdict"] == "pass")
-        for position, line in enumerate(findings.gate(self._report)):
-            out.line(printable(line), bold=not position, green=passed and not position, red=not (passed or position))
-        path = self._outputs.report
-        shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-        out.line(printable(f"report: {shown}, with {'.html and .md' if self._run.options.page else '.md'} beside it"))
+        self._summary.report = report
+        self._summary.files = [outputs.report, outputs.markdown] + [outputs.page] * self._run.options.page

@@ -1,8 +1,8 @@
 """One module per provider, imported on use: each SDK takes seconds to load, and replay needs none."""
 
-import gc
 import pkgutil
 
+from plotchain.memory import long_lived
 from plotchain.model import Model
 from plotchain.providers.base import Connection, Provider
 
@@ -17,12 +17,6 @@ _CLASSES = {
 
 
 def connect(model: Model, connection: Connection) -> Provider:
-    # Loading an SDK makes many objects and no garbage, so collecting meanwhile only costs time in every worker.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with long_lived():
         provider: Provider = pkgutil.resolve_name(f"{__name__}.{_CLASSES[model.provider]}")(model, connection)
-    finally:
-        if collecting:
-            gc.enable()
     return provider
