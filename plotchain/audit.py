@@ -162,7 +162,7 @@ def _ids(items: Sequence[Item]) -> str:
 
 
 def _tally(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in sorted(counts.items(), key=lambda entry: -entry[1]))
+    return ", ".join(f"{count:,} {name}" for name, count in sorted(counts.items()))
 
 
 def _shown(share: Share) -> str:

@@ -1,5 +1,6 @@
 """One process of the generator: draws every n-th item, and prints each one's dataset line."""
 
+import gc
 import json
 import sys
 from itertools import islice
@@ -18,6 +19,9 @@ def draw_share(root: Path, seed: int, per_family: int, job: int, jobs: int) -> N
         image.parent.mkdir(parents=True, exist_ok=True)
         image.write_bytes(item.png())
         print(json.dumps(item.line(), allow_nan=False), file=lines, flush=True)
+        # A figure is a reference cycle that holds megabytes. What outlives it is libraries, not worth another visit.
+        gc.collect()
+        gc.freeze()
 
 
 if __name__ == "__main__":

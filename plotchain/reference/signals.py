@@ -12,7 +12,9 @@ def time_waveform(plot: Plot) -> dict[str, float]:
     low, high = lower.ys.min(), upper.ys.max()
     heights = plot.curve.ys
     at_low, at_high = heights < low + 8, heights > high - 8
-    if (at_low | at_high).mean() > 0.8:  # flat levels, whose noise can be averaged out
+    if (
+        at_low.any() and at_high.any() and (at_low | at_high).mean() > 0.8
+    ):  # flat levels, whose noise can be averaged out
         low, high = np.median(heights[at_low]), np.median(heights[at_high])
 
     middle = (low + high) / 2
