@@ -1,0 +1,63 @@
+"""fixtures/v1 is released: the generator must go on making its items, and the manual must describe them."""
+
+import json
+import runpy
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from plotchain.audit import audit
+from plotchain.dataset import INDEX, load_dataset
+from plotchain.families import SUITE_FAMILIES
+from plotchain.families._item import SuiteItem
+from plotchain.resources import frozen_suite
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def nearly(value):
+    """The last digits of a float depend on the machine's maths library."""
+    if isinstance(value, dict):
+        return {key: nearly(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [nearly(part) for part in value]
+    return pytest.approx(value, rel=1e-9, abs=0) if isinstance(value, float) else value
+
+
+def test_seed_zero_still_gives_its_parameters_truths_and_prompts():
+    frozen = [json.loads(line) for line in (frozen_suite() / INDEX).read_text().splitlines()]
+    made = [SuiteItem(0, family, index).line() for family in SUITE_FAMILIES for index in range(30)]
+    for line, expected in zip(made, frozen, strict=True):
+        assert line == nearly(expected)
+
+
+def test_it_has_not_changed_since_its_release():
+    assert load_dataset().digest == "fc63715ddf0ec6e055eb18cb046b3e8ab0771cc09c04a8f06a725e03321024b8"
+
+
+def test_it_has_fifteen_families_of_thirty_in_twelve_megabytes():
+    counts = Counter((item.family, item.difficulty) for item in load_dataset())
+    split = {"clean": 12, "moderate": 9, "edge": 9}
+    assert counts == {(family, name): count for family in SUITE_FAMILIES for name, count in split.items()}
+    assert len(SUITE_FAMILIES) == 15
+    assert sum(path.stat().st_size for path in frozen_suite().rglob("*")) <= 12_000_000
+
+
+def test_its_pictures_carry_no_metadata():
+    for item in load_dataset().items[::10]:
+        with Image.open(item.image) as picture:
+            assert (picture.info, picture.text) == ({}, {})
+
+
+def test_the_audit_finds_nothing_and_the_reference_reader_gets_every_field():
+    checks = {check.name: check for check in audit()}
+    assert [finding for check in checks.values() for finding in check.findings] == []
+    assert "450 distinct pictures" in checks["duplicates"].summary
+    assert "450 of 450" in checks["readability"].summary
+
+
+def test_the_gallery_is_current():
+    gallery = runpy.run_path(str(DOCS / "make_gallery.py"))
+    assert (DOCS / "families.md").read_text(encoding="utf-8") == gallery["page"](), "run docs/make_gallery.py"
