@@ -70,9 +70,16 @@ def load_dataset(path: str | os.PathLike[str] | None = None, *, verify: bool = T
 
 
 def _read_items(index: Path, real_root: str, *, decode_images: bool) -> tuple[Item, ...]:
-    items, problems = [], []
+    items: list[Item] = []
+    problems: list[str] = []
     first_line: dict[str, int] = {}
     for number, line in numbered_lines(index):
+        if line.startswith(("#", "//")):
+            continue
+        if line in ("[", "{", "[{") and not (items or problems):
+            raise PlotChainError(
+                printable(f"{index}:{number}: is spread-out JSON; write each item as one {{...}} line")
+            )
         reader = ItemReader(real_root, decode_image=decode_images)
         if item := reader.read(line, number):
             items.append(item)

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from plotchain import images
@@ -13,11 +13,9 @@ from plotchain.dataset import INDEX, load_dataset
 from plotchain.errors import PlotChainError
 from plotchain.files import staged_directory, write_text
 from plotchain.manifest import write_manifest
-from plotchain.model import SERVICES
 from plotchain.paper.items import completed
 from plotchain.paper.raw_runs import RawRun, json_lines, read_raw_runs
 from plotchain.request import Request, build_requests
-from plotchain.settings import Settings
 from plotchain.text import printable, quoted, sha256
 
 
@@ -90,10 +88,8 @@ def _write_recording(
     run: RawRun, take: str, requests: dict[str, Request], cassettes: Path, release: Path
 ) -> ImportedTake:
     recording = Recording(cassettes, run.model.label, take)
-    # The real settings are unknown. With the defaults noted, a run with no options replays this recording.
-    endpoint = SERVICES[run.model.provider].default_endpoint
     origin = run.path.relative_to(release).as_posix()
-    header = Header(run.model.provider, run.model.name, endpoint, asdict(Settings()), origin)
+    header = Header(run.model.provider, run.model.name, endpoint=None, settings={}, imported_from=origin)
     known = {item_id: answer for item_id, answer in run.answers.items() if item_id in requests}
     usable = 0
     for item_id, (prompt, reply) in known.items():

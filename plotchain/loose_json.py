@@ -18,7 +18,7 @@ _BARE_KEY = re.compile(r"[^\W\d]\w*+")
 _COLON = re.compile(r"\s*+(:?)")
 _BARE_VALUE = re.compile(r"""(?:[^,{}\[\]"'\n/#`]++|/(?![/*]))++""")
 _FRACTION = re.compile(rf"({DECIMAL})\s*+/\s*+({DECIMAL})", re.ASCII)
-_OBJECT_START = re.compile(r"\{")
+_OBJECT_START = re.compile(r"""\{(?=\s*+(?:["'/#\w]|\Z))""")
 
 Answer = dict[str, float | None]
 

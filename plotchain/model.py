@@ -64,6 +64,10 @@ class Model:
             return self.name
         return f"{self.provider}:{self.name}"
 
+    @property
+    def default_endpoint(self) -> str | None:
+        return SERVICES[self.provider].default_endpoint if self.provider in SERVICES else None
+
     def endpoint(self, given: str | None) -> str | None:
         """The base URL that calls go to, or None for a model that runs in this process."""
         service = SERVICES.get(self.provider)

@@ -79,6 +79,8 @@ class _PolicyFile:
 
     def read(self) -> Policy:
         top = self._known(self._parse(), ("base", "scale", "families"), "setting")
+        if not top and not self._problems:
+            self._complain([], "sets nothing; give base, scale or a [families.NAME] table")
         base = top.get("base", "plotread")
         if base not in BUILT_IN:
             self._complain(["base"], f"unknown base {quoted(base)}; {suggestion(str(base), BUILT_IN)}")

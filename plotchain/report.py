@@ -24,7 +24,7 @@ def build_report(
     for reply, used in zip(replies, tokens, strict=True):
         reply["cost_usd"] = run.prices.price(used["input"], used["output"], used["cached_input"], reply["recorded_at"])
     statuses, sources = Counter(item["status"] for item in items), Counter(reply["source"] for reply in replies)
-    header = run.header if run.may_call else run.recording.header()
+    header = run.origin
     dataset = _dataset_entry(run)
     return {
         "format": FORMAT,

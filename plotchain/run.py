@@ -14,6 +14,7 @@ from plotchain.providers import connect
 from plotchain.providers.base import Connection, Fatal
 from plotchain.redaction import Redactor
 from plotchain.request import Request, build_requests
+from plotchain.settings import Settings
 from plotchain.text import printable, quoted, suggestion
 
 
@@ -47,8 +48,12 @@ class Run:
 
     @cached_property
     def prices(self) -> PriceList:
-        header = self.header if self.may_call else self.recording.header()
-        return PriceList(self.model, header.endpoint if header else None)
+        return PriceList(self.model, self.origin.endpoint if self.origin else None)
+
+    @cached_property
+    def origin(self) -> Header | None:
+        """Where the replies come from: what the recording says, or else what this run would record."""
+        return self.recording.header() or (self.header if self.may_call else None)
 
     def unrecorded(self, requests: Sequence[Request]) -> list[Request]:
         return [request for request in requests if not self.recording.has(request)] if self.may_call else []
@@ -61,16 +66,20 @@ class Run:
         recorded = self.recording.header()
         if not self.may_call:
             return
-        self.recording.check_continues(self.header)
-        if not self.unrecorded(self.requests):
-            return
-        if recorded and recorded.imported_from:
+        calls = self.unrecorded(self.requests)
+        if not (recorded and recorded.imported_from):
+            self.recording.check_continues(self.header)
+        elif calls or self.options.settings != Settings() or self.endpoint != self.model.default_endpoint:
             raise PlotChainError(
                 printable(
                     f"{self.recording.folder} was imported, so its settings are unknown and it cannot be continued. "
                     "Pass --take=NAME for a new recording, or --replay to use this one"
                 )
             )
+        if calls:
+            self._check_can_call()
+
+    def _check_can_call(self) -> None:
         if self.options.max_cost is not None and self.prices.price(1, 1) is None:
             raise PlotChainError(f"--max-cost cannot be kept: the price of {quoted(self.model.label)} is unknown")
         if not self.options.dry_run:

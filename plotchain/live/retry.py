@@ -36,6 +36,8 @@ class Retrier:
     def ask(self, provider: Provider, call: Call) -> Reply:
         """Raises CallFailed if this call cannot be made, and RunStopped if no more may be."""
         failures, waited = 0, 0.0
+        with self._board.edit() as state:
+            doubtful = state.failures_in_a_row > 0
         while True:
             wait_for_turn(self._board, self._options.rpm)
             attempt, started = self._adjusted(call), time.monotonic()
@@ -44,7 +46,8 @@ class Retrier:
             except NeedsAdjustment as rejection:
                 self._adjust(attempt, rejection)
             except Transient as failure:
-                waited += time.monotonic() - started if failures else 0
+                # A first timeout may be one slow reply, so it does not use up the wait unless the server looks down.
+                waited += time.monotonic() - started if failures or doubtful else 0
                 failures += 1
                 waited += self._back_off(failure, failures, waited)
             except Fatal as failure:

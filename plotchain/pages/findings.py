@@ -33,7 +33,10 @@ def interval(rate: Rate) -> str:
 def headline(report: Report) -> list[tuple[str, Rate, Rate | None]]:
     """Name, rate and blind floor."""
     floors = _main_rates(report["blind_floor"]) if report["blind_floor"] else {}
-    return [(name, rate, floors.get(name)) for name, rate in _main_rates(report["totals"]).items()]
+    shown = _main_rates(report["totals"])
+    if report["probe"] == "given-checkpoints":
+        shown["derived fields"] = report["diagnosis"]["totals"]["derived_fields"]
+    return [(name, rate, floors.get(name)) for name, rate in shown.items()]
 
 
 def _main_rates(totals: Totals) -> dict[str, Rate]:

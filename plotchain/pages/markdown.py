@@ -34,7 +34,7 @@ def run_summary(report: Report) -> str:
             findings.fraction(rate),
             percent(rate["rate"]),
             findings.interval(rate),
-            floor and percent(floor["rate"]),
+            percent(floor["rate"] if floor else None),
         ]
         for name, rate, floor in findings.headline(report)
     ]

@@ -103,6 +103,16 @@ def test_a_crashed_worker_is_an_error_and_the_same_command_resumes(work):
     assert (second.status, second.report["sources"]["live"]) == (0, 1)
 
 
+def test_a_function_that_raises_is_an_error_and_not_a_wrong_answer(work):
+    (work.folder / "leaky.py").write_text(
+        "import os\nasync def read(*_): raise ValueError(os.environ['OPENAI_API_KEY'])"
+    )
+    run = work.plotchain("run", "--model=python:leaky:read", *work.places, f"--report={work.report}", "-l")
+    assert (run.status, run.report["replies"]["error"], run.report["totals"]["items"]["rate"]) == (2, 40, None)
+    assert "ValueError: [redacted]" in run.output and KEY not in run.output + work.report.read_text()
+    assert len(run.lines) < 30 and not work.replies()
+
+
 def test_rpm_limits_all_workers_together(work, server):
     assert work.pytest(*server.options(), "-n2", "--rpm=300", "--shard=1/4").status == 0
     # One interval is allowed for the first call, which is late by what the SDK still has to load.

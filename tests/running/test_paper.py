@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from plotchain import PlotChainError, compare_reports, judge, load_dataset
+from plotchain.cli import main
 from plotchain.importer import import_release
 from tests.support.workspace import Workspace
 
@@ -111,6 +112,10 @@ def test_a_second_run_with_failed_calls_becomes_another_take(release, tmp_path):
     run = replay(tmp_path, tmp_path / "out", GPT41, "--take=a rerun")
     assert run.status == 2
     assert run.report["replies"].items() >= {"ok": 447, "empty": 1, "truncated": 1, "missing": 1}.items()
+
+    places = [f"--dataset={tmp_path}/out/dataset", f"--cassettes={tmp_path}/out/cassettes"]
+    statuses = [main(["record", f"--model={GPT41}", "--dry-run", *places, f"--take={take.take}"]) for take in takes]
+    assert statuses == [0, 4], "a whole import replays, and one with gaps is not filled with unknown settings"
 
     with pytest.raises(PlotChainError, match="is not empty"):
         import_release(copy, tmp_path / "out")

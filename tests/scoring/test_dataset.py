@@ -50,6 +50,7 @@ def test_the_prompt_built_from_a_question_never_changes(tmp_path):
         lambda text: text.encode("utf-16"),
         lambda text: text.replace("\n", "\r\n\r\n  \r\n").encode(),
         lambda text: text.strip().encode(),
+        lambda text: f"# Scans of the lab book\n{text}// more to come".encode(),
         lambda text: text.replace("images/", "images\\\\").encode(),
         lambda text: text.replace("images/", ".\\images\\").encode(),
         lambda text: text.replace(": 50", ': " 50.0"').replace("[5, 0]", '["5", "0"]').encode(),
@@ -107,6 +108,11 @@ def test_all_problems_are_reported_together(tmp_path):
     expected = [(number, message) for number, (_, message) in enumerate(cases, start=1) if message]
     for found, (number, message) in zip(problems(folder), expected, strict=True):
         assert found.startswith(f"{number}: ") and message in found
+
+
+def test_a_json_array_gets_one_message(tmp_path):
+    (problem,) = problems(write_lines(tmp_path, [json.dumps([line()], indent=2)]))
+    assert problem.startswith("1: is spread-out JSON")
 
 
 def test_text_in_another_encoding_is_refused_with_its_line(work):

@@ -53,6 +53,7 @@ def test_a_policy_saved_on_windows_is_the_same_policy(work, encoding):
     [
         ("\n[families.alpa]\nscale = 2", r"policy.toml:2: unknown family: 'alpa'; did you mean 'alpha'\?"),
         ("[families.beta]\n\nwidht = [1, 0]", r":3: unknown field of beta: 'widht'; did you mean 'width'\?"),
+        ("", ":1: sets nothing"),
         ("scael = 2", r":1: unknown setting: 'scael'; did you mean 'scale'\?"),
         ("[alpha]\nscale = 2", r":1: .*write \[families.alpha\]"),
         ('base = "strikt"', r":1: .*did you mean 'strict'\?"),
