@@ -8,7 +8,7 @@ from typing import TypedDict
 from plotchain import paired, rates
 from plotchain.errors import PlotChainError
 from plotchain.gate import FALSE_ALARMS, Basis, run_name, verdicts
-from plotchain.report_format import DatasetEntry, Rate, Report, Totals
+from plotchain.report_format import DatasetEntry, PairedTest, Rate, Report, Totals
 
 FORMAT = 1
 
@@ -23,19 +23,12 @@ class Standing(TypedDict):
     cost_per_item_usd: float | None
 
 
-class Pair(TypedDict):
+class Pair(PairedTest):
     """`lost` items pass for `first` and fail for `second`. `p` is two-sided."""
 
     first: str
     second: str
-    items: int
-    lost: int
-    gained: int
-    change_points: float
-    ci95_points: list[float]
-    p: float
     p_holm: float
-    significant: bool
 
 
 class Comparison(TypedDict):

@@ -105,15 +105,18 @@ class Cost(TypedDict):
     this_run_usd: float | None
 
 
-class Change(TypedDict):
+class PairedTest(TypedDict):
     items: int
     lost: int
     gained: int
     change_points: float
     ci95_points: list[float]
     p: float
-    alpha: float
     significant: bool
+
+
+class Change(PairedTest):
+    alpha: float
 
 
 class Gate(TypedDict):
