@@ -6,12 +6,12 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 
 from plotchain.errors import ExitStatus
 from plotchain.files import write_once
@@ -79,5 +79,22 @@ class Board:
                 return
             time.sleep(min(left, 4 * POLL_S))
 
+    @contextmanager
+    def holding_one_of(self, paths: Sequence[Path]) -> Iterator[None]:
+        """Wait for any of these lock files. The system frees a lock whose holder is killed."""
+        locks = list(map(FileLock, paths))
+        while not (held := next(filter(_taken_at_once, locks), None)):
+            self.pause(POLL_S)
+        try:
+            yield
+        finally:
+            held.release()
+
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _taken_at_once(lock: BaseFileLock) -> bool:
+    with suppress(Timeout):
+        lock.acquire(blocking=False)
+    return lock.is_locked

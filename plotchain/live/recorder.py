@@ -10,11 +10,9 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from plotchain.cassettes import Recording
 from plotchain.errors import PlotChainError
-from plotchain.live.board import POLL_S, Board
+from plotchain.live.board import Board
 from plotchain.live.retry import Retrier
 from plotchain.live.throttle import Budget
 from plotchain.providers import connect
@@ -60,32 +58,30 @@ class Recorder:
         with self._connecting:
             self._board.pause()
             if self._provider is None:
-                run, options = self._run, self._run.options
-                try:
-                    key = run.model.api_key(options.key_variable)
-                    self._provider = connect(run.model, Connection(run.endpoint, key, options.timeout_s))
-                except Exception as error:
-                    raise self._retrier.give_up_run(str(error)) from None
+                # More workers than cores would all load their SDK slowly. In turns, the first can call meanwhile.
+                cores = [self._board.folder / f"core-{number}.lock" for number in range(os.cpu_count() or 1)]
+                with self._board.holding_one_of(cores):
+                    self._provider = self._new_provider()
             return self._provider
+
+    def _new_provider(self) -> Provider:
+        run, options = self._run, self._run.options
+        try:
+            key = run.model.api_key(options.key_variable)
+            return connect(run.model, Connection(run.endpoint, key, options.timeout_s))
+        except Exception as error:
+            raise self._retrier.give_up_run(str(error)) from None
 
     @contextmanager
     def _claimed(self, request: Request) -> Iterator[None]:
         """Makes a second run on this machine wait for the reply, rather than buy it too."""
         cassette = self._run.recording.path(request)
         path = _lock_folder() / sha256(os.path.realpath(cassette))[:32]
-        lock = FileLock(path)
-        while not lock.is_locked:
-            try:
-                lock.acquire(blocking=False)
-            except Timeout:
-                self._board.pause(POLL_S)
-        try:
+        with self._board.holding_one_of([path]):
             yield
-        finally:
-            lock.release()
-            if cassette.exists():  # From now on the cassette itself keeps others from calling.
-                with suppress(OSError):
-                    path.unlink()
+        if cassette.exists():  # From now on the cassette itself keeps others from calling.
+            with suppress(OSError):
+                path.unlink()
 
     def _stamped(self, reply: Reply) -> Reply:
         redactor = self._run.redactor
