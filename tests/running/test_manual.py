@@ -23,9 +23,13 @@ def blocks(page, *languages):
 def test_the_commands_run(page, tmp_path, request):
     for name in ("conftest.py", "pytest.ini"):
         shutil.copy(CHECKOUT / name, tmp_path)
-    for name in ("cassettes", "docs/examples"):
+    for name in ("plotchain", "test_families", "fixtures", "cassettes", "docs/examples"):
         shutil.copytree(CHECKOUT / name, tmp_path / name)
-    environment = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    (tmp_path / "tests").mkdir()
+    environment = {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "PYTHONPATH": str(tmp_path),
+    }
     work = Workspace(tmp_path)
     for language, code in blocks(page, "sh", "python"):
         if "PLOTCHAIN_RELEASE" in code:

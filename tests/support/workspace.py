@@ -46,7 +46,7 @@ class Workspace:
     def start(self, command, cwd=CHECKOUT, keys=KEYS):
         """In its own process group, so that a test can signal the whole run and nothing else."""
         self.report.unlink(missing_ok=True)
-        environment = os.environ | keys | {"PYTHONPATH": str(CHECKOUT), "COLUMNS": "100"}
+        environment = os.environ | {"PYTHONPATH": str(CHECKOUT), "COLUMNS": "100"} | keys
         return subprocess.Popen(
             list(map(str, command)),
             cwd=cwd,
