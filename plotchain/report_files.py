@@ -73,6 +73,11 @@ class ReportPlace:
             for path in (outputs.report, outputs.page, outputs.markdown):
                 if options.baseline and options.baseline.exists() and path.exists() and path.samefile(options.baseline):
                     raise PlotChainError(f"{path}: the report would overwrite its baseline; pass another --report=FILE")
+            for path in [outputs.markdown, outputs.page] if options.page else [outputs.markdown]:
+                if not _is_ours_or_absent(path):
+                    raise PlotChainError(
+                        f"{path}: is not a PlotChain file, but would be replaced; pass another --report=FILE"
+                    )
         check_writable(self._usual.report.parent, "the report")
 
     def outputs_for(self, report: Report) -> Outputs:
@@ -85,3 +90,13 @@ def _is_complete(path: Path) -> bool:
         return path.exists() and read_object(path, FORMAT).get("complete") is not False
     except PlotChainError:
         return True  # Not ours to judge, so not ours to replace with less.
+
+
+def _is_ours_or_absent(path: Path) -> bool:
+    """The user named only the JSON file, so the files beside it may be something else of theirs."""
+    try:
+        with path.open("rb") as stream:
+            start = stream.read(1000)
+    except OSError:
+        return not os.path.lexists(path)
+    return not start or b"## PlotChain: " in start or b"<title>PlotChain: " in start

@@ -13,6 +13,7 @@ from plotchain.text import printable
 from plotchain.userfiles import describe, numbered_lines, parse_object, to_number
 
 _DATE = re.compile(r"(?<!\d)(20\d\d)-?(0[1-9]|1[0-2])-?([0-2]\d|3[01])(?!\d)")
+# In a folder's name: temp0 and temp0_8192tokens, but not temp07, temp0.7 or temp0_7.
 _TEMPERATURE_ZERO = re.compile(r"temp_?0(?![._p]?[1-9](?!\d{2}))(?!\d*[1-9])")
 
 
@@ -27,9 +28,11 @@ class RawRun:
 
     @property
     def precedence(self) -> tuple[object, ...]:
-        """The paper's own kind of run sorts first: whole, at temperature 0, and scored by the authors."""
+        """The paper's own kind of run sorts first: whole, at temperature 0, scored, and seldom cut off."""
         scored = (self.path.parent / "per_item.csv").exists()
-        return -len(self.answers), not _TEMPERATURE_ZERO.search(self.path.parent.name), not scored, self.path
+        unfinished = sum("}" not in reply.text for _, reply in self.answers.values())
+        cold = _TEMPERATURE_ZERO.search(self.path.parent.name)
+        return -len(self.answers), not cold, not scored, unfinished, self.path
 
 
 def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -51,7 +51,7 @@ FATAL = {
 @pytest.mark.parametrize("fault", PASSING)
 def test_a_passing_fault_is_retried_in_plain_sight(record, server, work, provider, fault):
     server.script = [PASSING[fault]]
-    status, output = record(ONE, "--call-timeout=0.5", provider=provider)
+    status, output = record(ONE, f"--call-timeout={1 if PASSING[fault] in (HANG, DRIP) else 60}", provider=provider)
     assert (status, len(server.seen), len(work.replies())) == (0, 2, 1)
     assert "retrying in" in output
 

@@ -108,6 +108,12 @@ def test_a_partial_report_does_not_replace_a_full_one(work):
     assert [len(json.loads(path.read_text())["items"]) for path in (partial, full)] == [1, 8]
 
 
+def test_a_file_of_the_users_beside_the_report_is_not_replaced(work):
+    (work.folder / "report.md").write_text("# My notes")
+    run = work.pytest(FUNCTION)
+    assert (run.status, (work.folder / "report.md").read_text(), work.replies()) == (4, "# My notes", [])
+
+
 def test_a_function_that_cannot_be_used_stops_the_run(work):
     run = work.pytest("--model=python:tests.support.datasets:absent")
     assert (run.status, len(run.lines)) == (4, 1) and "absent" in run.output
