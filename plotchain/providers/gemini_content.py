@@ -31,7 +31,7 @@ class GeminiContent(HostedProvider):
         super().__init__(model, connection)
         transport = types.HttpOptions(
             base_url=connection.endpoint,
-            # Aliases and previews are served under v1beta only.
+            # The default version lacks the -latest aliases, and is not meant for previews.
             api_version="v1beta" if {"latest", "preview", "exp"} & set(model.name.split("-")) else None,
             timeout=max(1, round(connection.timeout_s * 1000)),
             retry_options=types.HttpRetryOptions(attempts=1),
@@ -67,7 +67,7 @@ class GeminiContent(HostedProvider):
 
     def read(self, body: Any) -> Reply | None:
         candidate, blocked = dig(body, "candidates", 0), text_at(body, "promptFeedback", "blockReason")
-        if not isinstance(candidate, dict) and not blocked:
+        if dig(body, "error"):
             return None
         reason, usage = blocked or text_at(candidate, "finishReason"), dig(body, "usageMetadata")
         ending: Ending = "complete" if reason in ("STOP", None) else "truncated"

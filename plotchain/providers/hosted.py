@@ -69,7 +69,9 @@ class HostedProvider(ABC):
             body = json.loads(response.text, strict=False)
         except (ValueError, RecursionError):
             return None
-        return self.read(body) if response.is_success else None
+        reply = self.read(body) if response.is_success else None
+        # With no text, no reason and no tokens, nothing shows that a model ran: it is a gateway's empty shell.
+        return reply if reply and (reply.text or reply.finish_reason or reply.input_tokens) else None
 
     def _unanswered(self, error: BaseException) -> CallFailed:
         if self._attempt.started is None:

@@ -12,6 +12,8 @@ from plotchain.providers.wire import count_at, data_url, dig, joined, objects_at
 from plotchain.reply import Reply
 from plotchain.scoring import Ending
 
+_FINISHED = ("completed", "incomplete", None)
+
 
 class OpenAIResponses(HostedProvider):
     default_image_detail = "auto"
@@ -40,8 +42,8 @@ class OpenAIResponses(HostedProvider):
         self._responses.create(model=self.model, input=[{"role": "user", "content": content}], extra_body=options)
 
     def read(self, body: Any) -> Reply | None:
-        status = text_at(body, "status") or "completed"
-        if not isinstance(dig(body, "output"), list) or dig(body, "error") or status not in ("completed", "incomplete"):
+        status = text_at(body, "status")
+        if not isinstance(dig(body, "output"), list) or dig(body, "error") or status not in _FINISHED:
             return None
         messages = [output for output in objects_at(body, "output") if output.get("type") == "message"]
         answers = [message for message in messages if message.get("phase") != "commentary"] or messages

@@ -23,6 +23,7 @@ PASSING = {
     "endless blanks": DRIP,
     "html with 200": Http(200, "<html>Sign in to the Wi-Fi</html>"),
     "{} with 200": Http(200, {}),
+    "empty shell": Http(200, {"output": [], "content": [], "choices": [{"message": {}}], "candidates": [{}]}),
     "error with 200": Http(200, {"status": "failed", "output": [], "error": {"message": "upstream died"}}),
 }
 FATAL = {

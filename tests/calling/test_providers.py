@@ -113,6 +113,7 @@ NON_ANSWERS = [
     ("gemini", {"candidates": [{"finishReason": "MAX_TOKENS"}]}, "truncated", ""),
     ("gemini", success("gemini", '{"wi', "CONTINUATION"), "truncated", '{"wi'),
     ("gemini", {"candidates": [{"finishReason": "SAFETY"}]}, "refused", ""),
+    ("gemini", {"usageMetadata": {"promptTokenCount": 900}}, "complete", ""),
     ("gemini", {"promptFeedback": {"blockReason": "OTHER"}}, "refused", ""),
 ]
 
