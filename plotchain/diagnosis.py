@@ -8,7 +8,6 @@ from plotchain.item import Item
 from plotchain.tolerance import Tolerance
 
 Cause = Literal["perception", "reasoning", "both", "no_answer"]
-CAUSES: tuple[Cause, ...] = ("perception", "reasoning", "both", "no_answer")
 
 
 def cause_of_miss(item: Item, name: str, answers: Mapping[str, float | None], tolerance: Tolerance) -> Cause:
