@@ -59,7 +59,7 @@ def check_writable(folder: Path, purpose: str) -> None:
     try:
         existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
         probe = _temporary_beside(existing / "probe")
-        write_once(probe, "probe")
+        probe.write_text("probe")
         probe.unlink()
     except OSError as error:
         raise PlotChainError(f"{folder}: cannot write {purpose} there: {error.strerror}") from error

@@ -28,12 +28,23 @@ def locate(real_root: str, written: str) -> Path:
         raise ValueError("leaves the dataset folder; give a path relative to it")
     # macOS and other systems spell accented file names differently.
     for spelling in (relative, unicodedata.normalize("NFC", relative), unicodedata.normalize("NFD", relative)):
-        path = os.path.realpath(os.path.join(real_root, spelling))
+        path = os.path.join(real_root, spelling)
+        if not _is_direct(real_root, spelling):
+            path = os.path.realpath(path)
         if not path.startswith(os.path.join(real_root, "")):
             raise ValueError("leaves the dataset folder")
         if os.path.isfile(path):
             return Path(path)
     raise ValueError("is missing")
+
+
+def _is_direct(root: str, relative: str) -> bool:
+    """Whether a path is real as it stands, which is quicker to check than to resolve it from the top."""
+    for part in relative.split("/"):
+        root = f"{root}/{part}"
+        if os.name != "posix" or part in ("", ".", "..") or os.path.islink(root):
+            return False
+    return True
 
 
 def read_checked(path: Path, *, decode: bool) -> bytes:

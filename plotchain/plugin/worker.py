@@ -73,7 +73,12 @@ class Worker:
         return Reading(item, score, outcome.reply.text)
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        if call.excinfo and isinstance(call.excinfo.value, ToleranceMiss):
+            # No traceback is shown, but pytest would still work through every frame of it.
+            call.excinfo.traceback = call.excinfo.traceback[-1:]
         report = yield
         if _ENTRY in item.stash:
             report.plotchain = item.stash[_ENTRY]  # type: ignore[attr-defined]

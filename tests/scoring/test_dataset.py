@@ -89,6 +89,8 @@ def test_all_problems_are_reported_together(tmp_path):
         (line(6, image_path="../outside.png"), "leaves the dataset folder"),
         (line(7, image_path="C:\\plots\\a.png"), "leaves the dataset folder"),
         (line(8, image_path="link.png"), "leaves the dataset folder"),
+        (line(80, image_path="linked/outside.png"), "leaves the dataset folder"),
+        (line(81, image_path="a\0b.png"), "is missing"),
         (line(9, image_path="plotchain.jsonl"), "is not a PNG, JPEG or WebP image"),
         (line(10, image_path="cut.png"), "is damaged or cut off"),
         (line(11, question=None), '"question" is missing'),
@@ -103,6 +105,7 @@ def test_all_problems_are_reported_together(tmp_path):
     write_lines(folder, [entry for entry, _ in cases])
     shutil.copy(folder / "images/0.png", tmp_path / "outside.png")
     (folder / "link.png").symlink_to(tmp_path / "outside.png")
+    (folder / "linked").symlink_to(tmp_path)
     (folder / "cut.png").write_bytes((folder / "images/0.png").read_bytes()[:-20])
     Image.new("1", (9000, 9000)).save(folder / "huge.png")
     expected = [(number, message) for number, (_, message) in enumerate(cases, start=1) if message]
