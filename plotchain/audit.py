@@ -13,6 +13,7 @@ from PIL import Image
 from tqdm import tqdm
 
 from plotchain import images, reference
+from plotchain.cores import usable_cores
 from plotchain.dataset import load_dataset
 from plotchain.drawing.style import DIFFICULTIES
 from plotchain.errors import PlotChainError
@@ -127,7 +128,7 @@ def _readability(items: Sequence[Item], progress: bool) -> Check:
     ours = [item for item in items if item.family in SUITE_FAMILIES and "x_limits" in item.params]
     if not ours:
         return Check("readability", "not checked: the reference reader knows only the plots of `plotchain generate`")
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+    with ThreadPoolExecutor(min(usable_cores(), 4)) as pool:
         misses = list(tqdm(pool.map(_misread, ours), total=len(ours), unit="plot", leave=False, disable=not progress))
     findings = [f"{item.id}: {missed}" for item, missed in zip(ours, misses, strict=True) if missed]
     summary = f"the reference reader gets every field of {_shown(Share(len(ours) - len(findings), len(ours)))} items"

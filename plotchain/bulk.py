@@ -27,11 +27,8 @@ def record_all(run: Run, concurrency: int) -> ExitStatus:
             outcomes = _obtain_all(Runner(run, Recorder(run, board, _notify)), run.requests, concurrency)
             for request, outcome in tqdm(outcomes, total=len(run.requests), unit="item", disable=None):
                 tally.add(request, outcome)
-        stop = board.stopped()
-        with board.edit() as state:
-            retries = state.retries
+        stop, retries = board.stopped(), board.retries()
     finally:
-        board.stop("the run has ended")
         board.remove()
     if stop and stop.status == ExitStatus.CANNOT_RUN:
         raise PlotChainError(printable(stop.reason))
@@ -82,8 +79,7 @@ class _Tally:
             return
         reply = outcome.reply
         self._sources[outcome.source] += 1
-        whole = reply.ending == "complete"
-        self._statuses[parse_reply(reply.text, request.item.fields).status if whole else reply.ending] += 1
+        self._statuses[parse_reply(reply.text, request.item.fields, reply.ending).status] += 1
         if outcome.source == "live" and self._spent is not None:
             cost = self._run.prices.price(reply.input_tokens, reply.output_tokens, reply.cached_input_tokens)
             self._spent = None if cost is None else self._spent + cost

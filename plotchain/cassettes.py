@@ -9,9 +9,9 @@ from typing import Any, get_args
 
 from plotchain.errors import PlotChainError
 from plotchain.files import write_once
+from plotchain.parsing import Ending
 from plotchain.reply import Reply
 from plotchain.request import Request
-from plotchain.scoring import Ending
 from plotchain.text import clip, printable, safe_name
 from plotchain.userfiles import read_object, to_number
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from plotchain import rates
 from plotchain.cassettes import DEFAULT_TAKE
 from plotchain.errors import PlotChainError
 from plotchain.report_format import Change, Gate, ItemEntry, Report
@@ -98,9 +99,7 @@ def _add_paired_tests(gate: Gate, pairs: Sequence[ItemEntry], before: Mapping[st
             "significant": p <= alpha,
         }
 
-    by_family: dict[str, list[ItemEntry]] = {}
-    for item in pairs:
-        by_family.setdefault(item["family"], []).append(item)
+    by_family = rates.grouped(pairs, "family", list)
     # Weighted Bonferroni: half of the false alarms for the whole, half shared by the families.
     # With one family the two tests are the same test, and need no correction.
     alpha = FALSE_ALARMS / 2 if len(by_family) > 1 else FALSE_ALARMS

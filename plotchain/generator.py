@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from plotchain.cores import usable_cores
 from plotchain.dataset import INDEX, Dataset, load_dataset
 from plotchain.errors import PlotChainError
 from plotchain.families import item_keys, suite_name
@@ -38,7 +39,7 @@ def generate(
     _require_whole("the number of items per family", per_family, least=1)
     keys = list(item_keys(per_family))
     if jobs is None:
-        jobs = max(1, min(_usable_cores(), len(keys) // _PLOTS_WORTH_A_JOB))
+        jobs = max(1, min(usable_cores(), len(keys) // _PLOTS_WORTH_A_JOB))
     _require_whole("the number of jobs", jobs, least=1)
     jobs = min(jobs, len(keys))
 
@@ -89,10 +90,6 @@ def _worker(root: Path, *numbers: int) -> Iterator[Callable[[str], str]]:
             yield next_line
         finally:
             process.kill()
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _require_whole(what: str, number: object, *, least: int) -> None:

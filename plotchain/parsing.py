@@ -10,19 +10,24 @@ from plotchain import limits
 from plotchain.loose_json import last_answer
 from plotchain.userfiles import to_number
 
+Ending = Literal["complete", "truncated", "refused"]
+ReplyStatus = Literal["ok", "empty", "truncated", "refused", "unparsable"]
+
 _THINK_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Parsed:
-    status: Literal["ok", "empty", "truncated", "unparsable"]
+    status: ReplyStatus
     values: dict[str, float | None]
     strict_json: bool = False
 
 
-def parse_reply(text: str, fields: Iterable[str]) -> Parsed:
-    """Takes time linear in the reply's length."""
+def parse_reply(text: str, fields: Iterable[str], ending: Ending = "complete") -> Parsed:
+    """A reply that did not end by itself answers nothing. Takes time linear in the reply's length."""
     nothing: dict[str, float | None] = dict.fromkeys(fields)
+    if ending != "complete":
+        return Parsed(ending, nothing)
     if len(text) > limits.REPLY_CHARACTERS:
         return Parsed("unparsable", nothing)
     whole = _strict_object(text)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from plotchain.scoring import Ending
+from plotchain.parsing import Ending
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,11 @@
 """Scores the raw text of a reply against an item."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from plotchain.diagnosis import Cause, cause_of_miss, rests_on_wrong_reads
 from plotchain.item import Item
-from plotchain.parsing import parse_reply
+from plotchain.parsing import Ending, ReplyStatus, parse_reply
 from plotchain.policy import Policy
-
-Ending = Literal["complete", "truncated", "refused"]
-ReplyStatus = Literal["ok", "empty", "truncated", "refused", "unparsable"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +35,7 @@ def score_reply(item: Item, text: str, policy: Policy | str = "plotread", *, end
     """`policy` is `plotread`, `strict` or a loaded policy. A reply that did not end by itself answers nothing."""
     if isinstance(policy, str):
         policy = Policy.built_in(policy)
-    parsed = parse_reply(text if ending == "complete" else "", item.fields)
+    parsed = parse_reply(text, item.fields, ending)
     tolerances = {name: policy.tolerance(item, name) for name in item.fields}
     passed = {
         name: answer is not None and tolerances[name].accepts(answer, item.truth[name], raw_floats=item.raw_floats)
@@ -58,5 +54,4 @@ def score_reply(item: Item, text: str, policy: Policy | str = "plotread", *, end
             cause=cause_of_miss(item, name, parsed.values, tolerance) if final and not passed[name] else None,
             wrong_reads=final and rests_on_wrong_reads(item, name, passed),
         )
-    status = parsed.status if ending == "complete" else ending
-    return Score(status, all(passed[name] for name in item.final_fields), parsed.strict_json, fields)
+    return Score(parsed.status, all(passed[name] for name in item.final_fields), parsed.strict_json, fields)

@@ -59,7 +59,7 @@ class Board:
         try:
             write_once(self._stop, json.dumps([reason, status]))
         except OSError:
-            shutil.rmtree(self.folder, ignore_errors=True)  # With a full disk, this still stops the others.
+            self.remove()  # With a full disk, this still stops the others.
         return RunStopped(reason, status)
 
     def stopped(self) -> RunStopped | None:
@@ -68,6 +68,10 @@ class Board:
         except FileNotFoundError:
             return None if os.path.isdir(self.folder) else RunStopped(f"{self.folder} is gone")
         return RunStopped(reason, ExitStatus(status))
+
+    def retries(self) -> int:
+        with self.edit() as state:
+            return state.retries
 
     def pause(self, seconds: float = 0) -> None:
         """Sleep, but raise as soon as the run is stopped."""
@@ -91,6 +95,7 @@ class Board:
             held.release()
 
     def remove(self) -> None:
+        """This also stops whoever still uses the board."""
         shutil.rmtree(self.folder, ignore_errors=True)
 
 

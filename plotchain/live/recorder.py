@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from plotchain.cassettes import Recording
+from plotchain.cores import usable_cores
 from plotchain.errors import PlotChainError
 from plotchain.live.board import Board
 from plotchain.live.retry import Retrier
@@ -59,7 +60,7 @@ class Recorder:
             self._board.pause()
             if self._provider is None:
                 # More workers than cores would all load their SDK slowly. In turns, the first can call meanwhile.
-                cores = [self._board.folder / f"core-{number}.lock" for number in range(os.cpu_count() or 1)]
+                cores = [self._board.folder / f"core-{number}.lock" for number in range(usable_cores())]
                 with self._board.holding_one_of(cores):
                     self._provider = self._new_provider()
             return self._provider

@@ -9,7 +9,7 @@ from plotchain.text import counted, dollars, percent
 
 _MANY = 0.02
 _PROBLEMS_SHOWN = 3
-STATUS_WORDS: dict[str, str] = {"truncated": "cut off", "error": "failed"}
+_STATUS_WORDS = {"truncated": "cut off", "error": "failed"}
 _REMEDIES: dict[Status, str] = {
     "truncated": "raise --max-output-tokens or lower --reasoning-effort, in a new --take",
     "empty": "thinking may have used up the cap; raise --max-output-tokens in a new --take",
@@ -20,6 +20,10 @@ _REMEDIES: dict[Status, str] = {
 
 def title(report: Report) -> str:
     return f"{run_name(report)} on {report['dataset']['name']}, policy {report['policy']}"
+
+
+def status_word(status: str) -> str:
+    return _STATUS_WORDS.get(status, status)
 
 
 def fraction(rate: Rate) -> str:
@@ -67,7 +71,7 @@ def facts(report: Report) -> list[str]:
         origin += f", {sources['computed']} computed"
     if report["retries"]:
         origin += f", {counted(report['retries'], 'retry')}"
-    statuses = ", ".join(f"{count} {STATUS_WORDS.get(status, status)}" for status, count in report["replies"].items())
+    statuses = ", ".join(f"{count} {status_word(status)}" for status, count in report["replies"].items())
     mean = report["latency"]["mean_s"]
     usage = [
         f"mean latency {'unknown' if mean is None else f'{mean:.2f} s'}",
@@ -98,7 +102,7 @@ def warnings(report: Report) -> list[str]:
 
 def remedies(statuses: Counter[str]) -> list[str]:
     return [
-        f"{statuses[status]} of {statuses.total()} replies are {STATUS_WORDS.get(status, status)}: {remedy}"
+        f"{statuses[status]} of {statuses.total()} replies are {status_word(status)}: {remedy}"
         for status, remedy in _REMEDIES.items()
         if statuses[status] > _MANY * statuses.total()
     ]
@@ -129,7 +133,7 @@ def gate(report: Report) -> list[str]:
         worst = (f"{name} ({flips(result['families'][name])})" for name in result["worst_families"])
         lines.append(f"worst families: {', '.join(worst)}")
     if non_answers := result["lost_to_non_answers"]:
-        kinds = ", ".join(f"{count} {STATUS_WORDS.get(status, status)}" for status, count in non_answers.items())
+        kinds = ", ".join(f"{count} {status_word(status)}" for status, count in non_answers.items())
         lines.append(f"{sum(non_answers.values())} of the lost items were not misread, but got no answer: {kinds}")
     reach = "are too few to detect a drop" if detectable is None else f"can detect a drop of {detectable:.1f} points"
     unpaired = f"; {result['unpaired']:,} more have no verdict in the baseline" if result["unpaired"] else ""

@@ -27,12 +27,12 @@ def write_page(path: Path, template: str, **values: Any) -> None:
     environment.filters.update(
         percent=text.percent,
         figure=text.figure,
-        dollars=text.dollars,
         printable=text.printable,
         lines=_printable_lines,
         fraction=findings.fraction,
         interval=findings.interval,
         flips=findings.flips,
+        status_word=findings.status_word,
         heat=_heat,
     )
     script = _source("filter.js")

@@ -35,7 +35,6 @@ def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Repor
         grid=rates.grouped(report["items"], "family", _by_difficulty),
         changes=report["gate"].get("families", {}) if report["gate"] else {},
         outcomes=[outcome for outcome in _OUTCOMES if outcome in present],
-        status_words=findings.STATUS_WORDS,
         rows=(
             (outcome, item, _causes(item), before.get(item["id"]), _picture(dataset[item["id"]]))
             for outcome, item in rows

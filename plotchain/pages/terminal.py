@@ -56,5 +56,5 @@ def failure_table(item: Item, score: Score, reply_text: str) -> str:
     if score.status == "ok":
         first = f"missed {', '.join(missed)}"
     else:
-        first = f"the reply is {findings.STATUS_WORDS.get(score.status, score.status)}: {clip(reply_text, 160)!r}"
+        first = f"the reply is {findings.status_word(score.status)}: {clip(reply_text, 160)!r}"
     return "\n".join([printable(first), *aligned(rows), printable(f"image: {item.image}")])

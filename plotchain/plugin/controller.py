@@ -115,11 +115,8 @@ class Controller:
             session.exitstatus = ExitStatus.CANNOT_RUN
 
     def _conclude(self) -> ExitStatus:
-        options, stop, retries = self._run.options, None, 0
-        if self.board:
-            stop = self.board.stopped()
-            with self.board.edit() as state:
-                retries = state.retries
+        options = self._run.options
+        stop, retries = (self.board.stopped(), self.board.retries()) if self.board else (None, 0)
         items = [self._entries.get(r.item.id) or unanswered_entry(r.item, "missing", NOT_ASKED) for r in self._selected]
         if stop and stop.status == ExitStatus.CANNOT_RUN:
             self._summary.cannot_run = stop.reason

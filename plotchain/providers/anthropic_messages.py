@@ -6,12 +6,12 @@ from anthropic import Anthropic
 
 from plotchain.images import media_type
 from plotchain.model import Model
+from plotchain.parsing import Ending
 from plotchain.prompt import answer_schema
 from plotchain.providers.base import Call, Connection
 from plotchain.providers.hosted import HostedProvider
 from plotchain.providers.wire import count_at, dig, encoded, joined, objects_at, text_at
 from plotchain.reply import Reply
-from plotchain.scoring import Ending
 
 # Any other reason means that the reply broke off, schema_enforcement_failed among them.
 _ENDINGS: dict[str | None, Ending] = {

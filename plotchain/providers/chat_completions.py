@@ -6,12 +6,12 @@ import httpx2
 from openai import OpenAI
 
 from plotchain.model import Model
+from plotchain.parsing import Ending
 from plotchain.prompt import answer_schema
 from plotchain.providers.base import Call, Connection
 from plotchain.providers.hosted import HostedProvider
 from plotchain.providers.wire import count_at, data_url, dig, joined, objects_at, text_at
 from plotchain.reply import Reply
-from plotchain.scoring import Ending
 
 _NO_KEY = "no-key"
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-type", "content-length", "user-agent"}

@@ -6,12 +6,12 @@ from google.genai import Client, types
 
 from plotchain.images import media_type
 from plotchain.model import Model
+from plotchain.parsing import Ending
 from plotchain.prompt import answer_schema
 from plotchain.providers.base import Call, Connection
 from plotchain.providers.hosted import HostedProvider
 from plotchain.providers.wire import count_at, dig, objects_at, text_at
 from plotchain.reply import Reply
-from plotchain.scoring import Ending
 
 _REFUSALS = (
     "SAFETY",
