@@ -111,7 +111,7 @@ def _guessability(families: Sequence[Sequence[Item]]) -> Check:
 
     findings = []
     if full:
-        judged = guess([key for key in keys if key.family in full])
+        judged = guess([key for key in keys if key.family in full]) if small else guesses
         for what, share, limit in (("fields", judged.fields, FIELDS_LIMIT), ("items", judged.items, ITEMS_LIMIT)):
             if share.rate > limit:
                 findings.append(f"constants pass {_shown(share)} {what}; the limit is {limit:.0%}")

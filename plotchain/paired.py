@@ -49,11 +49,11 @@ def holm(p_values: Sequence[float]) -> list[float]:
 def detectable_drop(items: int, noise: float, alpha: float) -> float | None:
     """The smallest drop, in points, that the test finds four times in five. `noise` is the share of chance flips."""
     flips = np.arange(items + 1)
+    ways = gammaln(items + 1) - gammaln(flips + 1) - gammaln(items - flips + 1)
     most_gained = np.array([_most_gained(count, alpha) for count in range(items + 1)])
 
     def is_found(dropped: int) -> bool:
         flipping = min(1.0, noise + dropped / items)
-        ways = gammaln(items + 1) - gammaln(flips + 1) - gammaln(items - flips + 1)
         chance = np.exp(ways + xlogy(flips, flipping) + xlog1py(items - flips, -flipping))
         alarm = bdtr(np.maximum(most_gained, 0), flips, noise / 2 / flipping) * (most_gained >= 0)
         return bool(chance @ alarm >= POWER)

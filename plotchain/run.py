@@ -63,7 +63,7 @@ class Run:
         if self.model.built_in:
             self.model.endpoint(self.options.endpoint)
             return
-        recorded = self.recording.header()
+        recorded = self.origin  # Under --replay too, so that a damaged header is named first.
         if not self.may_call:
             return
         calls = self.unrecorded(self.requests)

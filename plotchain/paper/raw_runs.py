@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,14 @@ class RawRun:
     path: Path
     answers: dict[str, tuple[str, Reply]] = field(default_factory=dict)
     prompts: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def date(self) -> str | None:
+        """The lines have no date. One inside the model's name is the model's, not the run's."""
+        for name in (self.path.name, self.path.parent.name):
+            if found := _DATE.search(name.replace(self.model.name, "")):
+                return "-".join(found.groups())
+        return None
 
     @property
     def precedence(self) -> tuple[object, ...]:
@@ -69,14 +78,6 @@ def _read_file(path: Path) -> list[RawRun]:
         if line["id"] in passes[-1].answers:
             passes.append(RawRun(model, path))
         run = next(run for run in passes if line["id"] not in run.answers)
-        reply = Reply(text, latency_s=to_number(line.get("latency_s")), recorded_at=_date_in_name(path, model))
+        reply = Reply(text, latency_s=to_number(line.get("latency_s")), recorded_at=run.date)
         run.answers[line["id"]] = line["prompt"], reply
     return [run for passes in runs.values() for run in passes]
-
-
-def _date_in_name(path: Path, model: Model) -> str | None:
-    """The lines have no date. One inside the model's name is the model's, not the run's."""
-    for name in (path.name.replace(model.name, ""), path.parent.name.replace(model.name, "")):
-        if found := _DATE.search(name):
-            return "-".join(found.groups())
-    return None
