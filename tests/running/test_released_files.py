@@ -1,15 +1,43 @@
-"""Files as a release wrote them. They must open, whole, for ever: add to them, and never write them again."""
+"""What a release wrote or offered must go on working, whole, for ever."""
 
+import inspect
 import json
+import re
+import shutil
 
-from plotchain import load_report
+import pytest
+
+import plotchain
+from plotchain import compare_reports, load_dataset, load_report
+from tests.support.standin import MODELS
 from tests.support.workspace import CHECKOUT, PYTEST
 
-REPORT = CHECKOUT / "tests/released/report-format-1.json"
+RELEASED = CHECKOUT / "tests/released"
+REPORT = RELEASED / "report-format-1.json"
+STAND_IN_REPORTS = RELEASED / "stand-in-reports-format-1"
+DATASET = RELEASED / "dataset-format-1"
 
 
-def test_a_format_1_report_opens_whole():
-    assert json.loads(json.dumps(load_report(REPORT))) == json.loads(REPORT.read_text())
+def holds(now, then):
+    """Later releases may add keys, at any depth."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+@pytest.fixture
+def work(work):
+    """The released dataset, and a copy of its recordings, which answer 3 of its 15 items."""
+    work.dataset = DATASET
+    shutil.copytree(RELEASED / "stand-in-cassettes-format-1", work.cassettes)
+    return work
+
+
+@pytest.mark.parametrize("path", [REPORT, *sorted(STAND_IN_REPORTS.iterdir())], ids=lambda path: path.name)
+def test_a_format_1_report_opens_whole(path):
+    assert holds(load_report(path), json.loads(path.read_text()))
 
 
 def test_the_real_recording_replays_on_the_frozen_suite_and_passes_its_stored_baseline(work):
@@ -20,3 +48,44 @@ def test_the_real_recording_replays_on_the_frozen_suite_and_passes_its_stored_ba
     for key in ("totals", "replies", "tokens", "dataset", "settings"):
         assert run.report[key].items() >= stored[key].items()
     assert run.report.keys() >= stored.keys()
+
+
+def test_a_format_1_dataset_opens_with_the_same_digest():
+    dataset = load_dataset(DATASET)
+    assert (len(dataset), dataset.digest) == (15, load_report(STAND_IN_REPORTS / "openai.json")["dataset"]["sha256"])
+
+
+@pytest.mark.parametrize("provider", MODELS)
+def test_a_format_1_recording_replays_to_the_same_report(work, provider):
+    baseline = STAND_IN_REPORTS / f"{provider}.json"
+    run = work.pytest(f"--model={MODELS[provider]}", "--replay", "--shard=1/5", f"--baseline={baseline}", keys={})
+    stored = json.loads(baseline.read_text())
+    assert run.status == 0
+    for key in ("items", "settings", "endpoint", "policy_sha256", "tokens", "latency"):
+        assert holds(run.report[key], stored[key]), key
+
+
+@pytest.mark.parametrize("provider", [*MODELS, "python"])
+def test_a_format_1_recording_continues(work, server, provider):
+    for header in work.cassettes.rglob("recording.json"):  # The stand-in has another port each time.
+        header.write_text(re.sub(r"(?<=127.0.0.1:)\d+", str(server.server_port), header.read_text()))
+    before = {path: path.read_bytes() for path in work.cassettes.rglob("*.json")}
+    server.respond = lambda seen: "{}"
+    model = ["--model=python:tests.support.datasets:wrong"] if provider == "python" else server.options(provider)
+    run = work.pytest(*model, "--no-page")
+    assert (run.report["sources"]["replayed"], run.report["sources"]["live"]) == (3, 12)
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_a_comparison_still_holds_what_format_1_held():
+    reports = [load_report(STAND_IN_REPORTS / f"{provider}.json") for provider in ("openai", "gemini")]
+    stored = json.loads((RELEASED / "stand-in-comparison-format-1.json").read_text())
+    assert holds(compare_reports(reports), stored)
+
+
+def test_the_first_releases_names_parameters_and_options_are_there(work):
+    stored = json.loads((RELEASED / "interface-1.0.json").read_text())
+    assert all(getattr(plotchain, name) for name in stored["names"])
+    for name, parameters in stored["parameters"].items():
+        assert [p for p in inspect.signature(getattr(plotchain, name)).parameters if p in parameters] == parameters
+    assert set(re.findall(r"--[a-z-]+", work.plotchain("run", "--help").output)) >= set(stored["options"])

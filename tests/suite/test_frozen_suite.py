@@ -3,6 +3,7 @@
 import json
 import runpy
 from collections import Counter
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from plotchain.audit import audit
 from plotchain.dataset import INDEX, load_dataset
 from plotchain.families import SUITE_FAMILIES
 from plotchain.families._item import SuiteItem
+from plotchain.generator import generate
 from plotchain.resources import frozen_suite
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -31,6 +33,14 @@ def test_seed_zero_still_gives_its_parameters_truths_and_prompts():
     made = [SuiteItem(0, family, index).line() for family in SUITE_FAMILIES for index in range(30)]
     for line, expected in zip(made, frozen, strict=True):
         assert line == nearly(expected)
+
+
+def test_seed_zero_still_gives_its_pictures_byte_for_byte(tmp_path):
+    frozen = load_dataset()
+    if others := {name: wanted for name, wanted in frozen.manifest["libraries"].items() if version(name) != wanted}:
+        pytest.skip(f"pixels depend on the libraries, and the suite was drawn with {others}")
+    made = generate(tmp_path / "suite")
+    assert {item.id: item.image_sha256 for item in made} == {item.id: item.image_sha256 for item in frozen}
 
 
 def test_it_has_not_changed_since_its_release():
