@@ -10,14 +10,14 @@ from pathlib import Path
 
 from benchmarks.figures import Figure
 from benchmarks.timing import Command, medians
-from plotchain.cassettes import Header, Recording
-from plotchain.dataset import INDEX, load_dataset
-from plotchain.importer import import_release
-from plotchain.manifest import write_manifest
-from plotchain.reply import Reply
-from plotchain.request import build_requests
-from plotchain.resources import frozen_suite
-from plotchain.settings import Settings
+from plotchain._util.installation import frozen_suite
+from plotchain.dataset.loading import INDEX, load_dataset
+from plotchain.dataset.manifest import write_manifest
+from plotchain.models.reply import Reply
+from plotchain.models.settings import Settings
+from plotchain.paper.importer import import_release
+from plotchain.running.cassettes import Header, Recording
+from plotchain.running.request import build_requests
 from tests.support.workspace import CHECKOUT, PYTEST
 
 GPT41_MISSES = 142

@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 from benchmarks.figures import Figure
-from plotchain import reference
-from plotchain.dataset import load_dataset
+from plotchain.dataset.loading import load_dataset
+from plotchain.suites.v1 import reference
 
 PYPLOT_LOOP = """
 import sys
@@ -30,7 +30,7 @@ for number in range(450):
 # Prints the peak memory of the caller and of the largest worker.
 GENERATE = """
 import resource, sys
-from plotchain.generator import generate
+from plotchain.suites.generator import generate
 
 generate(sys.argv[1], per_family=int(sys.argv[2]), jobs=int(sys.argv[3]))
 print(*(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)))

@@ -1,12 +1,12 @@
 """Writes docs/families.md from the families themselves: `python docs/make_gallery.py`."""
 
-import importlib
 from pathlib import Path
 
-from plotchain.drawing.style import DIFFICULTIES
-from plotchain.families import SUITE_FAMILIES, family_names
-from plotchain.families._item import SuiteItem
-from plotchain.families._problem import Field
+from plotchain.suites.v1.definition import with_added_families
+from plotchain.suites.v1.families import FAMILIES
+from plotchain.suites.v1.item import V1Item, family_module
+from plotchain.suites.v1.problem import Field
+from plotchain.suites.v1.style import DIFFICULTIES
 
 DOCS = Path(__file__).parent
 INTRODUCTION = """\
@@ -22,20 +22,20 @@ An item passes when its final fields do. Fields that start with `cp_` are checkp
 
 
 def page() -> str:
-    contents = " · ".join(f"[{family}](#{family})" for family in family_names())
-    return "\n".join([INTRODUCTION, contents, "", *map(section, family_names())])
+    contents = " · ".join(f"[{family}](#{family})" for family in with_added_families().families)
+    return "\n".join([INTRODUCTION, contents, "", *map(section, with_added_families().families)])
 
 
 def section(family: str) -> str:
     items = seed_zero(family)
     shown = examples(items)
-    uses: dict[str, list[tuple[Field, SuiteItem]]] = {}
+    uses: dict[str, list[tuple[Field, V1Item]]] = {}
     for item in items:
         for field in item.problem.fields:
             uses.setdefault(field.name, []).append((field, item))
     lines = [
         f"## {family}\n",
-        f"{importlib.import_module(f'plotchain.families.{family}').__doc__}\n",
+        f"{family_module(family).__doc__}\n",
         f"> {items[0].problem.question}\n",
         row(*(item.style.difficulty.name for item in shown)),
         row(*["---"] * len(shown)),
@@ -53,19 +53,19 @@ def section(family: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def seed_zero(family: str) -> list[SuiteItem]:
-    return [SuiteItem(0, family, index) for index in range(30)]
+def seed_zero(family: str) -> list[V1Item]:
+    return [V1Item(0, family, index) for index in range(30)]
 
 
-def examples(items: list[SuiteItem]) -> list[SuiteItem]:
+def examples(items: list[V1Item]) -> list[V1Item]:
     return [next(item for item in items if item.style.difficulty == difficulty) for difficulty in DIFFICULTIES]
 
 
-def picture_link(item: SuiteItem) -> str:
-    return f"../fixtures/v1/{item.image_path}" if item.dice.family in SUITE_FAMILIES else f"gallery/{item.id}.png"
+def picture_link(item: V1Item) -> str:
+    return f"../fixtures/v1/{item.image_path}" if item.dice.family in FAMILIES else f"gallery/{item.id}.png"
 
 
-def tolerance(used: list[tuple[Field, SuiteItem]]) -> str:
+def tolerance(used: list[tuple[Field, V1Item]]) -> str:
     relative = used[0][0].tolerance.relative
     parts = [f"{100 * relative:.3g}%"] if relative else []
     if used[0][0].tolerance.absolute:
@@ -73,7 +73,7 @@ def tolerance(used: list[tuple[Field, SuiteItem]]) -> str:
     return " or ".join(parts)
 
 
-def absolute_tolerance(used: list[tuple[Field, SuiteItem]]) -> str:
+def absolute_tolerance(used: list[tuple[Field, V1Item]]) -> str:
     """As a share of an axis, where it is the same share on every item."""
     first = used[0][0]
     for axis in (name for name in "xy" if any(getattr(point, name) == first.truth for point in first.points)):
@@ -90,8 +90,8 @@ def row(*cells: str) -> str:
 
 
 if __name__ == "__main__":
-    for unreleased in set(family_names()) - set(SUITE_FAMILIES):
+    for unreleased in set(with_added_families().families) - set(FAMILIES):
         (DOCS / "gallery").mkdir(exist_ok=True)
         for example in examples(seed_zero(unreleased)):
-            (DOCS / picture_link(example)).write_bytes(example.png())
+            (DOCS / picture_link(example)).write_bytes(example.picture())
     (DOCS / "families.md").write_text(page(), encoding="utf-8", newline="\n")

@@ -6,20 +6,20 @@ The names in `__all__` are the public API. Every submodule is private and may ch
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from plotchain.version import VERSION as __version__
+from plotchain._util.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from plotchain.comparison import Comparison, compare_reports
-    from plotchain.dataset import Dataset, load_dataset
-    from plotchain.errors import PlotChainError
-    from plotchain.gate import judge
-    from plotchain.generator import generate
-    from plotchain.item import Item
-    from plotchain.policy import Policy, load_policy
-    from plotchain.report_files import load_report
-    from plotchain.report_format import Gate, Report
-    from plotchain.scoring import FieldScore, Score, score_reply
-    from plotchain.tolerance import Tolerance
+    from plotchain._util.errors import PlotChainError
+    from plotchain.dataset.item import Item
+    from plotchain.dataset.loading import Dataset, load_dataset
+    from plotchain.dataset.tolerance import Tolerance
+    from plotchain.reporting.comparison import Comparison, compare_reports
+    from plotchain.reporting.gate import judge
+    from plotchain.reporting.schema import Gate, Report
+    from plotchain.reporting.storage import load_report
+    from plotchain.scoring.policy import Policy, load_policy
+    from plotchain.scoring.score import FieldScore, Score, score_reply
+    from plotchain.suites.generator import generate
 
 __all__ = [
     "Comparison",
@@ -44,17 +44,17 @@ __all__ = [
 
 # Imported on first use, so that the command line and a replay never load matplotlib or scipy.
 _HOMES = {
-    "comparison": ("Comparison", "compare_reports"),
-    "dataset": ("Dataset", "load_dataset"),
-    "errors": ("PlotChainError",),
-    "gate": ("judge",),
-    "generator": ("generate",),
-    "item": ("Item",),
-    "policy": ("Policy", "load_policy"),
-    "report_files": ("load_report",),
-    "report_format": ("Gate", "Report"),
-    "scoring": ("FieldScore", "Score", "score_reply"),
-    "tolerance": ("Tolerance",),
+    "_util.errors": ("PlotChainError",),
+    "dataset.item": ("Item",),
+    "dataset.loading": ("Dataset", "load_dataset"),
+    "dataset.tolerance": ("Tolerance",),
+    "reporting.comparison": ("Comparison", "compare_reports"),
+    "reporting.gate": ("judge",),
+    "reporting.schema": ("Gate", "Report"),
+    "reporting.storage": ("load_report",),
+    "scoring.policy": ("Policy", "load_policy"),
+    "scoring.score": ("FieldScore", "Score", "score_reply"),
+    "suites.generator": ("generate",),
 }
 
 

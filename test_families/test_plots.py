@@ -1,7 +1,7 @@
 """The conformance suite: one test per item of the dataset, whatever its families are."""
 
-from plotchain.pages.terminal import failure_table
 from plotchain.plugin.worker import ToleranceMiss
+from plotchain.reporting.render.terminal import failure_table
 
 
 def test_plot(reading):

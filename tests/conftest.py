@@ -26,7 +26,7 @@ def release():
 @pytest.fixture(scope="session")
 def paper(release, tmp_path_factory):
     """The imported release: dataset/ and cassettes/."""
-    from plotchain.importer import import_release
+    from plotchain.paper.importer import import_release
 
     out = tmp_path_factory.mktemp("paper") / "imported"
     import_release(release, out)
@@ -58,7 +58,7 @@ def record(work, server, monkeypatch, capsys):
     from plotchain.cli import main
     from tests.support.standin import KEYS
 
-    monkeypatch.setattr("plotchain.live.retry.FIRST_BACKOFF_S", 0.01)
+    monkeypatch.setattr("plotchain.running.calling.retry.FIRST_BACKOFF_S", 0.01)
     for name, key in KEYS.items():
         monkeypatch.setenv(name, key)
 

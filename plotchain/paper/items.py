@@ -5,8 +5,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from plotchain import formulas
-from plotchain.text import quoted
+from plotchain._util.text import quoted
+from plotchain.dataset import formulas
 
 _DERIVATIONS = {
     "bandpass_response": {"bandwidth_hz": "cp_f2_3db_hz - cp_f1_3db_hz"},

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from plotchain import flags
-from plotchain.errors import PlotChainError
-from plotchain.memory import long_lived
-from plotchain.resources import conformance_tests
-from plotchain.text import printable
+from plotchain._util.errors import PlotChainError
+from plotchain._util.installation import conformance_tests
+from plotchain._util.memory import long_lived
+from plotchain._util.text import printable
+from plotchain.running import flags
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -5,24 +5,25 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from plotchain.entries import unanswered_entry
-from plotchain.errors import ExitStatus, PlotChainError
-from plotchain.files import write_text
-from plotchain.gate import Basis, judge
-from plotchain.memory import long_lived
-from plotchain.pages import markdown
+from plotchain._util.errors import ExitStatus, PlotChainError
+from plotchain._util.memory import long_lived
+from plotchain._util.writing import write_text
 from plotchain.plugin.summary import Summary
 from plotchain.plugin.worker import parameter_id
-from plotchain.policy import Policy
-from plotchain.report import build_report
-from plotchain.report_files import ReportPlace, load_report, write_report
-from plotchain.report_format import ItemEntry, Report
-from plotchain.request import Request
-from plotchain.run import Run
-from plotchain.runner import NOT_ASKED
+from plotchain.reporting.entries import unanswered_entry
+from plotchain.reporting.gate import Basis, judge
+from plotchain.reporting.render import markdown
+from plotchain.reporting.schema import ItemEntry, Report
+from plotchain.reporting.storage import load_report, write_report
+from plotchain.running.outputs import ReportPlace
+from plotchain.running.plan import Run
+from plotchain.running.replies import NOT_ASKED
+from plotchain.running.report import build_report
+from plotchain.running.request import Request
+from plotchain.scoring.policy import Policy
 
 if TYPE_CHECKING:
-    from plotchain.live.board import Board
+    from plotchain.running.calling.board import Board
 
 _STATUS_OF_VERDICT = {"pass": ExitStatus.PASSED, "regressed": ExitStatus.FAILED, "incomplete": ExitStatus.INCOMPLETE}
 
@@ -85,7 +86,7 @@ class Controller:
     def pytest_runtestloop(self) -> bool | None:
         if not self._run.options.dry_run:
             return None
-        from plotchain.live.estimate import describe_plan
+        from plotchain.running.calling.estimate import describe_plan
 
         self._summary.plan = describe_plan(self._run, self._selected)
         return True
@@ -140,7 +141,7 @@ class Controller:
         write_report(report, outputs.report)
         write_text(outputs.markdown, markdown.run_summary(report))
         if self._run.options.page:
-            from plotchain.pages.run_page import write_run_page
+            from plotchain.reporting.render.run_page import write_run_page
 
             write_run_page(outputs.page, report, self._run.dataset, self.baseline)
         self._summary.report = report

@@ -9,14 +9,14 @@ from typing import Any
 
 import pytest
 
-from plotchain.gate import verdicts
-from plotchain.options import RunOptions
+from plotchain._util.text import printable
 from plotchain.plugin.controller import Controller
 from plotchain.plugin.worker import Worker
-from plotchain.policy import load_policy
-from plotchain.run import Run
-from plotchain.runner import Runner
-from plotchain.text import printable
+from plotchain.reporting.gate import verdicts
+from plotchain.running.options import RunOptions
+from plotchain.running.plan import Run
+from plotchain.running.replies import Runner
+from plotchain.scoring.policy import load_policy
 
 
 def start(config: pytest.Config, given: Mapping[str, Any]) -> None:
@@ -35,9 +35,9 @@ def start(config: pytest.Config, given: Mapping[str, Any]) -> None:
 
     recorder = None
     if run.may_call and not run.options.dry_run:
-        from plotchain.live.board import Board
-        from plotchain.live.interrupts import gentle_interrupts
-        from plotchain.live.recorder import Recorder
+        from plotchain.running.calling.board import Board
+        from plotchain.running.calling.interrupts import gentle_interrupts
+        from plotchain.running.calling.recorder import Recorder
 
         cleanup = ExitStack()
         config.add_cleanup(cleanup.close)

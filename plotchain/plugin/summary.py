@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from plotchain.pages import findings, terminal
-from plotchain.report_format import Report
-from plotchain.text import printable
+from plotchain._util.text import printable
+from plotchain.reporting.render import findings, terminal
+from plotchain.reporting.schema import Report
 
 _ERRORS_SHOWN = 3
 

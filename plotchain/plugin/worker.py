@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import pytest
 
-from plotchain.entries import scored_entry, unanswered_entry
-from plotchain.item import Item
-from plotchain.policy import Policy
-from plotchain.report_format import ItemEntry
-from plotchain.request import Request
-from plotchain.run import Run
-from plotchain.runner import NOT_ASKED, Runner, Unanswered
-from plotchain.scoring import Score, score_reply
-from plotchain.text import sha256
+from plotchain._util.text import sha256
+from plotchain.dataset.item import Item
+from plotchain.reporting.entries import scored_entry, unanswered_entry
+from plotchain.reporting.schema import ItemEntry
+from plotchain.running.plan import Run
+from plotchain.running.replies import NOT_ASKED, Runner, Unanswered
+from plotchain.running.request import Request
+from plotchain.scoring.policy import Policy
+from plotchain.scoring.score import Score, score_reply
 
 _ENTRY = pytest.StashKey[ItemEntry]()
 

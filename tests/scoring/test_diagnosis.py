@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from plotchain import formulas, load_dataset, score_reply
+from plotchain import load_dataset, score_reply
+from plotchain.dataset import formulas
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plotchain import limits
-from plotchain.parsing import parse_reply
+from plotchain._util import limits
+from plotchain.scoring.parsing import parse_reply
 
 FIELDS = ("a", "b")
 ANSWER = '{"a": 1.5, "b": -2}'

@@ -1,12 +1,12 @@
 """Reports made in this process, from invented replies."""
 
-from plotchain.entries import scored_entry, unanswered_entry
-from plotchain.options import RunOptions
-from plotchain.policy import load_policy
-from plotchain.reply import Reply
-from plotchain.report import build_report
-from plotchain.run import Run
-from plotchain.scoring import score_reply
+from plotchain.models.reply import Reply
+from plotchain.reporting.entries import scored_entry, unanswered_entry
+from plotchain.running.options import RunOptions
+from plotchain.running.plan import Run
+from plotchain.running.report import build_report
+from plotchain.scoring.policy import load_policy
+from plotchain.scoring.score import score_reply
 
 
 def report_of(dataset, reply_to, model="gpt-test", policy="plotread", only=None):

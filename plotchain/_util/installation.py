@@ -1,0 +1,27 @@
+"""Where PlotChain runs: its folders, in a checkout or an installed package, and the cores that it may use."""
+
+import os
+from importlib.resources import files
+from pathlib import Path
+
+
+def package_folder() -> Path:
+    return Path(str(files("plotchain")))
+
+
+def frozen_suite(name: str = "v1") -> Path:
+    return _shipped("fixtures") / name
+
+
+def conformance_tests() -> Path:
+    return _shipped("test_families")
+
+
+def _shipped(name: str) -> Path:
+    installed = package_folder() / "bundled" / name
+    return installed if installed.is_dir() else package_folder().parent / name
+
+
+def usable_cores() -> int:
+    """Fewer than the machine has where the process is pinned to some, as in a container."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,54 @@
+"""The `plotchain` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from plotchain._util.errors import ExitStatus, PlotChainError
+from plotchain._util.text import printable
+from plotchain._util.version import VERSION
+from plotchain.cli import audit, compare, generate, import_release, record, run
+
+_COMMANDS = {
+    "run": (run, "run the conformance suite on a model"),
+    "record": (record, "fill the cassettes from one process, without scoring"),
+    "compare": (compare, "rank reports and test their differences"),
+    "generate": (generate, "write a dataset from a seed"),
+    "audit": (audit, "check a dataset for damage, duplicates and guessable answers"),
+    "import": (import_release, "turn the paper's release into a dataset and cassettes"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # argparse would exit with 2, which here means an incomplete run.
+        raise PlotChainError(f"{message}; see {self.prog} --help")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except PlotChainError as error:
+        for line in str(error).split("\n"):
+            print(f"plotchain: {printable(line)}", file=sys.stderr)
+        return ExitStatus.CANNOT_RUN
+    except KeyboardInterrupt:
+        print("plotchain: interrupted", file=sys.stderr)
+        return ExitStatus.INCOMPLETE
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if arguments[:1] == ["run"] and not {"-h", "--help"} & set(arguments):
+        return run.run(argparse.Namespace(for_pytest=arguments[1:]))
+    parser = _Parser(prog="plotchain", description="Can this multimodal model read engineering plots?")
+    parser.add_argument("--version", action="version", version=f"plotchain {VERSION}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, (module, summary) in _COMMANDS.items():
+        module.add_arguments(commands.add_parser(name, help=summary, description=summary, allow_abbrev=False))
+    args = parser.parse_args(arguments)
+    return int(_COMMANDS[args.command][0].run(args))

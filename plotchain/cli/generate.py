@@ -1,0 +1,36 @@
+"""Write a suite of plots. A new seed gives a private suite that no model has seen."""
+
+import argparse
+import signal
+import sys
+from pathlib import Path
+
+from plotchain._util.text import counted, printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to create")
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: 0, the seed of the frozen suite")
+    parser.add_argument("--per-family", type=int, default=30, metavar="N", help="items of each family (default: 30)")
+    parser.add_argument("--jobs", type=int, metavar="J", help="processes to draw with (default: all cores)")
+    parser.add_argument("--overwrite", action="store_true", help="replace a dataset that is already in DIR")
+
+
+def run(args: argparse.Namespace) -> int:
+    from plotchain.suites.generator import generate
+
+    # A cancelled CI job gets SIGTERM; that should clean up as Ctrl-C does.
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        dataset = generate(
+            args.out,
+            seed=args.seed,
+            per_family=args.per_family,
+            jobs=args.jobs,
+            overwrite=args.overwrite,
+            progress=sys.stderr.isatty(),
+        )
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+    print(printable(f"Wrote {counted(len(dataset), 'plot')} of seed {args.seed} to {args.out}"))
+    return 0

@@ -1,0 +1,1 @@
+"""What is asked and what is right: items, and the files that hold them."""

@@ -1,0 +1,199 @@
+"""Turns one line of plotchain.jsonl into an item, and notes everything that is wrong with it."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from plotchain._util import limits
+from plotchain._util.reading import describe, parse_object, to_number
+from plotchain._util.text import quoted, sha256, suggestion
+from plotchain.dataset import formulas, images
+from plotchain.dataset.item import UNRATED, Item
+from plotchain.dataset.prompt import build_prompt
+from plotchain.dataset.tolerance import Tolerance, parse_tolerance
+
+_IMAGE_PATH = re.compile(r'("image_path"\s*:\s*")([^"]*\\[^"]*)')
+_SEPARATOR = re.compile(r"\\\\|\\/|\\(?!u[0-9a-fA-F]{4})")
+_LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_OPTIONAL_KEYS = ("type", "prompt", "generation", "difficulty", "derivations", "units", "comparison", "plot_params")
+
+
+class ItemReader:
+    """Reading goes on after a problem, so that a user can fix them all in one pass."""
+
+    def __init__(self, real_root: str, *, decode_image: bool) -> None:
+        self.id = ""
+        self.problems: list[str] = []
+        self._real_root = real_root
+        self._decode_image = decode_image
+
+    def read(self, line: str, line_number: int) -> Item | None:
+        entry = self._parse(line)
+        if entry is None:
+            return None
+        generation = self._table(entry, "generation")
+        self.id = self._name("id", entry.get("id"))
+        family = self._name("type", entry.get("type") or "plots")
+        difficulty = self._name("difficulty", generation.get("difficulty") or entry.get("difficulty") or UNRATED)
+        image, image_sha256 = self._image(entry.get("image_path"))
+        truth = self._truth(entry)
+        final, checkpoints = self._fields(generation, truth)
+        fields = final + checkpoints
+        units = {name: str(unit) for name, unit in self._table(entry, "units").items() if unit}
+        question, prompt = self._wording(entry, {name: f"in {units[name]}" if name in units else "" for name in fields})
+        if entry.get("comparison") not in (None, "raw_floats"):
+            self.problems.append(f'"comparison" can only be "raw_floats", not {quoted(entry["comparison"])}')
+        item = Item(
+            id=self.id,
+            family=family,
+            difficulty=difficulty,
+            image=image,
+            image_sha256=image_sha256,
+            question=question,
+            prompt=prompt,
+            truth=truth,
+            final_fields=final,
+            checkpoint_fields=checkpoints,
+            tolerances=self._tolerances(entry, fields),
+            derivations=self._derivations(entry, fields),
+            units=units,
+            params=self._table(entry, "plot_params"),
+            generation=generation,
+            raw_floats=entry.get("comparison") == "raw_floats",
+            line=line_number,
+        )
+        return None if self.problems else item
+
+    def _parse(self, line: str) -> dict[str, Any] | None:
+        if len(line) > limits.LINE_CHARACTERS:
+            self.problems.append(f"is longer than the limit of {limits.LINE_CHARACTERS:,} characters")
+            return None
+        # Typed as on Windows, "plots\new.png" would hold a line break, and "plots\a.png" would not be JSON.
+        line = _IMAGE_PATH.sub(lambda found: found[1] + _SEPARATOR.sub("/", found[2]), line, count=1)
+        try:
+            entry = parse_object(line, unique_keys=True)
+        except ValueError as error:
+            self.problems.append(f"{describe(error)} (each line holds one whole item)")
+            return None
+        for key in entry:
+            # Other keys are the user's own, but a miswritten optional one would be dropped without a word.
+            meant = key.strip().lower()
+            if key not in _OPTIONAL_KEYS and (meant in _OPTIONAL_KEYS or f"{meant}s" in _OPTIONAL_KEYS):
+                self.problems.append(f"unknown key {quoted(key)}; {suggestion(meant, _OPTIONAL_KEYS)}")
+        return entry
+
+    def _table(self, entry: dict[str, Any], key: str) -> dict[str, Any]:
+        value = entry.get(key)
+        if isinstance(value, dict):
+            return value
+        if value is not None:
+            self.problems.append(f"{quoted(key)} must be an object, {{...}}, not {quoted(value)}")
+        return {}
+
+    def _name(self, key: str, value: object) -> str:
+        name = str(value).strip() if type(value) in (str, int) else ""
+        if not name or len(name) > limits.NAME_CHARACTERS or _LONE_SURROGATE.search(name):
+            self._complain(key, value, f"a name of at most {limits.NAME_CHARACTERS} characters")
+            return ""
+        return sys.intern(name)
+
+    def _complain(self, key: str, value: object, wanted: str) -> None:
+        self.problems.append(
+            f'"{key}" is missing' if value is None else f'"{key}" must be {wanted}, not {quoted(value)}'
+        )
+
+    def _image(self, written: object) -> tuple[Path, str]:
+        if not isinstance(written, str) or not written.strip():
+            self._complain("image_path", written, "a path")
+            return Path(), ""
+        try:
+            path = images.locate(self._real_root, written)
+            return path, sha256(images.read_checked(path, decode=self._decode_image))
+        except ValueError as error:
+            self.problems.append(f"image {quoted(written)} {error}")
+            return Path(), ""
+
+    def _truth(self, entry: dict[str, Any]) -> dict[str, float]:
+        written = entry.get("ground_truth")
+        if not isinstance(written, dict) or not written:
+            self._complain("ground_truth", written, 'an object such as {"peak_v": 3.3}')
+            return {}
+        truth = {}
+        for name, value in written.items():
+            number = to_number(value)
+            if number is None:
+                self.problems.append(f"the truth of {quoted(name)} is no number: {quoted(value)}; write it like 1234.5")
+            if not name.isprintable() or not 0 < len(name) <= limits.NAME_CHARACTERS:
+                self.problems.append(f"{quoted(name)} cannot be the name of a field")
+            truth[sys.intern(name)] = number or 0.0
+        return truth
+
+    def _fields(self, generation: dict[str, Any], truth: dict[str, float]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        final = self._listed(generation, "final_fields", truth)
+        checkpoints = self._listed(generation, "checkpoint_fields", truth)
+        if checkpoints is None:
+            checkpoints = tuple(name for name in truth if name.startswith("cp_") and name not in (final or ()))
+        if final is None:
+            final = tuple(name for name in truth if name not in checkpoints)
+        if truth and not final and not self.problems:
+            self.problems.append("has no final field; a name that starts with cp_ is a checkpoint")
+        if both := sorted(set(final) & set(checkpoints)):
+            self.problems.append(f"{quoted(both[0])} is both a final field and a checkpoint")
+        return final, checkpoints
+
+    def _listed(self, generation: dict[str, Any], key: str, truth: dict[str, float]) -> tuple[str, ...] | None:
+        names = generation.get(key)
+        if names is None or not truth:
+            return None
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            self._complain(key, names, "a list of field names")
+            return None
+        for name in names:
+            if name not in truth:
+                self.problems.append(f'"{key}" names {quoted(name)}, which has no truth; {suggestion(name, truth)}')
+        return tuple(sys.intern(name) for name in dict.fromkeys(names) if name in truth)
+
+    def _wording(self, entry: dict[str, Any], definitions: dict[str, str]) -> tuple[str, str]:
+        question, prompt = entry.get("question"), entry.get("prompt")
+        key, given = ("question", question) if prompt in (None, "") else ("prompt", prompt)
+        if not isinstance(given, str) or not given.strip() or _LONE_SURROGATE.search(given):
+            self._complain(key, given, "text")
+            return "", ""
+        question = question if isinstance(question, str) else ""
+        # A family's items share their wording, and one copy of it keeps large suites small.
+        return sys.intern(question), sys.intern(prompt or build_prompt(question, definitions))
+
+    def _tolerances(self, entry: dict[str, Any], fields: tuple[str, ...]) -> dict[str, dict[str, Tolerance]]:
+        written = self._table(entry, "tolerances")
+        if not written.keys() & {"plotread", "strict"}:
+            written = {"plotread": written}
+        tolerances: dict[str, dict[str, Tolerance]] = {}
+        for policy in written.keys() - {"plotread", "strict"}:
+            self.problems.append(f'"tolerances" has an unknown policy {quoted(policy)}; use plotread or strict')
+        tables = {policy: self._table(written, policy) for policy in ("plotread", "strict")}
+        for policy, table in tables.items():
+            tolerances[policy] = {}
+            for name in fields:
+                if name in table:
+                    try:
+                        tolerances[policy][name] = parse_tolerance(table[name])
+                    except ValueError as error:
+                        self.problems.append(f"the {policy} tolerance of {quoted(name)} {error}")
+        if lacking := [name for name in fields if name not in tables["plotread"]]:
+            self.problems.append(f"no tolerance for {', '.join(map(quoted, lacking))}; give [absolute, relative]")
+        return tolerances
+
+    def _derivations(self, entry: dict[str, Any], fields: tuple[str, ...]) -> dict[str, str]:
+        derivations = {name: str(formula) for name, formula in self._table(entry, "derivations").items()}
+        for name, formula in derivations.items():
+            try:
+                used = formulas.inputs(formula)
+            except ValueError as error:
+                self.problems.append(f"the derivation of {quoted(name)} {error}")
+                continue
+            if name in used:
+                self.problems.append(f"the derivation of {quoted(name)} uses that field itself")
+            for unknown in (field for field in (name, *used) if fields and field not in fields):
+                self.problems.append(f"a derivation names {quoted(unknown)}, no field; {suggestion(unknown, fields)}")
+        return derivations

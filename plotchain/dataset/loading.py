@@ -1,0 +1,101 @@
+"""Loads a dataset folder."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from plotchain._util.errors import PlotChainError
+from plotchain._util.installation import frozen_suite
+from plotchain._util.reading import numbered_lines
+from plotchain._util.text import printable, quoted, sha256, suggestion
+from plotchain.dataset.item import Item
+from plotchain.dataset.lines import ItemReader
+from plotchain.dataset.manifest import MANIFEST, checksum_problems, read_manifest
+
+INDEX = "plotchain.jsonl"
+_PROBLEMS_SHOWN = 500
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Items in file order. `dataset[0]` and `dataset["an id"]` both give one."""
+
+    root: Path
+    items: tuple[Item, ...] = field(repr=False)
+    manifest: dict[str, Any] | None = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self.items)
+
+    def __getitem__(self, key: int | str) -> Item:
+        if isinstance(key, int):
+            return self.items[key]
+        if key not in self._by_id:
+            raise KeyError(f"no item {quoted(key)}; {suggestion(key, self._by_id)}")
+        return self._by_id[key]
+
+    @cached_property
+    def _by_id(self) -> dict[str, Item]:
+        return {item.id: item for item in self.items}
+
+    @cached_property
+    def digest(self) -> str:
+        """Stands for what is asked and what is right. Paths, line order and spelling of the file do not count."""
+        return sha256("".join(sorted(sha256(json.dumps(_identity(item))) for item in self.items)))
+
+
+def load_dataset(path: str | os.PathLike[str] | None = None, *, verify: bool = True) -> Dataset:
+    """The dataset in a folder, by default the frozen suite. `verify=False` skips checksums and image decoding."""
+    root = frozen_suite() if path is None else Path(path).expanduser()
+    if root.name == INDEX:
+        root = root.parent
+    if not os.path.isfile(root / INDEX):
+        raise PlotChainError(printable(f"{root}: is not a dataset: it has no {INDEX}"))
+    manifest = read_manifest(root)
+    real_root = os.path.realpath(root)
+    items = _read_items(root / INDEX, real_root, decode_images=verify and manifest is None)
+    if verify and manifest:
+        known = {str(item.image)[len(real_root) + 1 :].replace(os.sep, "/"): item.image_sha256 for item in items}
+        if problems := checksum_problems(root, known):
+            more = f" (and {len(problems) - 1} more)" if problems[1:] else ""
+            raise PlotChainError(f"{problems[0]}{more}; restore it, or delete {MANIFEST} if the change is meant")
+    return Dataset(root, items, manifest)
+
+
+def _read_items(index: Path, real_root: str, *, decode_images: bool) -> tuple[Item, ...]:
+    items: list[Item] = []
+    problems: list[str] = []
+    first_line: dict[str, int] = {}
+    for number, line in numbered_lines(index):
+        if line.startswith(("#", "//")):
+            continue
+        if line in ("[", "{", "[{") and not (items or problems):
+            raise PlotChainError(
+                printable(f"{index}:{number}: is spread-out JSON; write each item as one {{...}} line")
+            )
+        reader = ItemReader(real_root, decode_image=decode_images)
+        if item := reader.read(line, number):
+            items.append(item)
+        if reader.id and first_line.setdefault(reader.id, number) != number:
+            reader.problems.append(f"duplicate id {quoted(reader.id)}, first used on line {first_line[reader.id]}")
+        problems += [printable(f"{index}:{number}: {problem}") for problem in reader.problems]
+        if len(problems) >= _PROBLEMS_SHOWN:
+            problems.append(printable(f"{index}: too many problems; the lines after {number} were not checked"))
+            break
+    if problems:
+        raise PlotChainError("\n".join(problems))
+    if not items:
+        raise PlotChainError(printable(f"{index}: has no items"))
+    return tuple(items)
+
+
+def _identity(item: Item) -> list[object]:
+    truths = sorted((name, item.truth[name], name in item.final_fields) for name in item.fields)
+    return [item.id, item.family, item.prompt, item.image_sha256, truths]

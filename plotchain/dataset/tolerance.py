@@ -1,0 +1,48 @@
+"""How far an answer may be from the truth."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from plotchain._util.reading import to_number
+from plotchain._util.text import quoted
+
+_SMALLEST_TRUTH = 1e-12
+
+
+@dataclass(frozen=True, slots=True)
+class Tolerance:
+    """An answer passes if it is within `absolute` of the truth, or within `relative` times the truth."""
+
+    absolute: float
+    relative: float
+
+    def margin(self, truth: float) -> float:
+        return max(self.absolute, self.relative * abs(truth))
+
+    def accepts(self, answer: float, truth: float, *, raw_floats: bool = False) -> bool:
+        """A value on the limit passes. With `raw_floats`, the paper's rule, binary rounding decides that case."""
+        error = abs(answer - truth)
+        if raw_floats:
+            return error <= self.absolute or error / max(abs(truth), _SMALLEST_TRUTH) <= self.relative
+        margin = self.margin(truth)
+        rounding = 1e-15 * (abs(truth) + margin)
+        return error <= margin + rounding
+
+    def scaled(self, factor: float) -> "Tolerance":
+        return Tolerance(self.absolute * factor, self.relative * factor)
+
+
+# Most items of a family have the same tolerances.
+_shared = lru_cache(maxsize=1024)(Tolerance)
+
+
+def parse_tolerance(written: object) -> Tolerance:
+    """From `[abs, rel]`, or a table with `abs`, `rel` or both."""
+    parts = written
+    if isinstance(written, dict) and written and set(written) <= {"abs", "rel"}:
+        parts = [written.get("abs", 0), written.get("rel", 0)]
+    if isinstance(parts, list) and len(parts) == 2:
+        absolute, relative = to_number(parts[0]), to_number(parts[1])
+        if absolute is not None and relative is not None and absolute >= 0 and relative >= 0:
+            return _shared(absolute, relative)
+    raise ValueError(f"must be [absolute, relative], two numbers of 0 or more such as [0, 0.05], not {quoted(written)}")

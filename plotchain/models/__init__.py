@@ -1,0 +1,1 @@
+"""Who can be asked, and how: names, settings, prices and providers."""

@@ -1,0 +1,55 @@
+"""What every provider takes and gives."""
+
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from plotchain.models.reply import Reply
+from plotchain.models.settings import Settings
+
+# Changes to a request that a model asked for by rejecting it.
+Adjustment = Literal["no_temperature", "max_completion_tokens", "lower_cap"]
+
+
+@dataclass(frozen=True)
+class Connection:
+    endpoint: str | None
+    api_key: str | None = field(repr=False)
+    timeout_s: float
+
+
+@dataclass(frozen=True)
+class Call:
+    """An empty `image` means that none is sent."""
+
+    image: bytes
+    prompt: str
+    fields: tuple[str, ...]
+    settings: Settings
+    use_max_completion_tokens: bool = False
+
+
+class Provider(Protocol):
+    def ask(self, call: Call) -> Reply:
+        """One attempt, with no retry. Safe to use from many threads. Raises CallFailed."""
+
+
+class CallFailed(Exception):
+    """No reply came. Never recorded and never scored."""
+
+
+class Transient(CallFailed):
+    """The same request may work later."""
+
+    def __init__(self, message: str, delay_hint_s: float | None = None) -> None:
+        super().__init__(message)
+        self.delay_hint_s = delay_hint_s
+
+
+class Fatal(CallFailed):
+    """No request of this run can work."""
+
+
+class NeedsAdjustment(CallFailed):
+    def __init__(self, message: str, adjustment: Adjustment) -> None:
+        super().__init__(message)
+        self.adjustment = adjustment

@@ -1,0 +1,64 @@
+"""OpenAI's Responses API."""
+
+from typing import Any
+
+from openai import OpenAI
+
+from plotchain.dataset.prompt import answer_schema
+from plotchain.models.names import Model
+from plotchain.models.providers.base import Call, Connection
+from plotchain.models.providers.hosted import HostedProvider
+from plotchain.models.providers.wire import count_at, data_url, dig, joined, objects_at, text_at
+from plotchain.models.reply import Reply
+from plotchain.scoring.parsing import Ending
+
+_FINISHED = ("completed", "incomplete", None)
+
+
+class OpenAIResponses(HostedProvider):
+    default_image_detail = "auto"
+
+    def __init__(self, model: Model, connection: Connection) -> None:
+        super().__init__(model, connection)
+        client = OpenAI(api_key=connection.api_key, base_url=connection.endpoint, max_retries=0, http_client=self.http)
+        self._responses = client.responses.with_raw_response
+
+    def options(self, call: Call) -> dict[str, Any]:
+        settings = call.settings
+        shape = {"type": "json_schema", "name": "plot_reading", "strict": True, "schema": answer_schema(call.fields)}
+        return {
+            "temperature": settings.temperature,
+            "max_output_tokens": settings.max_output_tokens,
+            "store": False,  # By default OpenAI would keep users' plots.
+            "reasoning": {"effort": settings.reasoning_effort} if settings.reasoning_effort else None,
+            "text": {"format": shape} if settings.structured_output else None,
+        }
+
+    def send(self, call: Call, options: dict[str, Any]) -> None:
+        content: Any = [{"type": "input_text", "text": call.prompt}]
+        if call.image:
+            detail = call.settings.image_detail or self.default_image_detail
+            content.insert(0, {"type": "input_image", "image_url": data_url(call.image), "detail": detail})
+        self._responses.create(model=self.model, input=[{"role": "user", "content": content}], extra_body=options)
+
+    def read(self, body: Any) -> Reply | None:
+        status = text_at(body, "status")
+        if not isinstance(dig(body, "output"), list) or dig(body, "error") or status not in _FINISHED:
+            return None
+        messages = [output for output in objects_at(body, "output") if output.get("type") == "message"]
+        answers = [message for message in messages if message.get("phase") != "commentary"] or messages
+        parts = [part for message in answers for part in objects_at(message, "content")]
+        reason = text_at(body, "incomplete_details", "reason") or status
+        ending: Ending = "truncated" if status == "incomplete" else "complete"
+        if reason == "content_filter" or any(part.get("type") == "refusal" for part in parts):
+            ending = "refused"
+        return Reply(
+            text=joined(parts, "output_text") or joined(parts, "refusal", "refusal"),
+            ending=ending,
+            finish_reason=reason,
+            model_version=text_at(body, "model"),
+            input_tokens=count_at(body, "usage", "input_tokens"),
+            cached_input_tokens=count_at(body, "usage", "input_tokens_details", "cached_tokens"),
+            output_tokens=count_at(body, "usage", "output_tokens"),
+            reasoning_tokens=count_at(body, "usage", "output_tokens_details", "reasoning_tokens"),
+        )

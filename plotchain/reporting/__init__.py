@@ -1,0 +1,1 @@
+"""The report, its statistics and verdicts, and its forms for people."""

@@ -1,0 +1,133 @@
+"""The figures of a comparison, as PNG."""
+
+import io
+import warnings
+from collections.abc import Callable, Sequence
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from plotchain._util.text import printable
+from plotchain.reporting.comparison import Standing
+from plotchain.reporting.schema import Rate
+
+_STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "font.size": 11}
+_BLUE, _ORANGE = "#3b7fb6", "#e39a4c"
+_MARKERS = "osD^vP*X"
+_LONGEST_LABEL = 34
+
+
+def draw_all(standings: Sequence[Standing]) -> dict[str, bytes]:
+    families = sorted({name for standing in standings for name in standing["families"]})
+    bars = 1.8 + 0.55 * len(standings)
+    latencies = [standing["mean_latency_s"] for standing in standings]
+    costs = [None if (cost := standing["cost_per_item_usd"]) is None else 1000 * cost for standing in standings]
+    scatter = 4.2 + 0.12 * len(standings)
+    drawings: dict[str, tuple[float, float, Callable[[Axes], None]]] = {
+        "leaderboard": (7.5, bars, lambda axes: _leaderboard(axes, standings)),
+        "final_against_checkpoints": (7.5, bars, lambda axes: _final_against_checkpoints(axes, standings)),
+        "accuracy_against_latency": (
+            7.5,
+            scatter,
+            lambda axes: _against(axes, standings, latencies, "Mean latency (s)"),
+        ),
+        "accuracy_against_cost": (
+            7.5,
+            scatter,
+            lambda axes: _against(axes, standings, costs, "Cost of 1,000 items ($)"),
+        ),
+        "family_heat_map": (
+            max(7.5, 3.5 + 0.6 * len(standings)),
+            2.6 + 0.3 * len(families),
+            lambda axes: _heat_map(axes, standings, families),
+        ),
+    }
+    return {name: _rendered(*drawing) for name, drawing in drawings.items()}
+
+
+def _rendered(width: float, height: float, draw: Callable[[Axes], None]) -> bytes:
+    png = io.BytesIO()
+    # Names are the user's: a dollar sign is no formula, and a missing glyph is no reason for noise.
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):
+        figure = Figure(figsize=(min(width, 60), min(height, 100)), dpi=130, layout="constrained")
+        draw(figure.add_subplot())
+        figure.savefig(png, format="png")
+    return png.getvalue()
+
+
+def _label(name: str) -> str:
+    name = printable(name)
+    return name if len(name) <= _LONGEST_LABEL else f"{name[:16]}…{name[-17:]}"
+
+
+def _names(standings: Sequence[Standing]) -> list[str]:
+    return [_label(standing["name"]) + ("" if standing["complete"] else " (partial)") for standing in standings]
+
+
+def _points(rate: Rate | None) -> float:
+    return np.nan if rate is None or rate["rate"] is None else 100 * rate["rate"]
+
+
+def _whiskers(rate: Rate) -> list[float]:
+    return [abs(100 * end - _points(rate)) for end in rate["ci95"] or (0, 0)]
+
+
+def _label_bars(axes: Axes, standings: Sequence[Standing], title: str) -> None:
+    axes.set_yticks(range(len(standings)), _names(standings))
+    axes.set(xlim=(0, 112), xticks=range(0, 101, 20), ylim=(len(standings) - 0.5, -0.5), xlabel="Passed (%)")
+    axes.set_title(title)
+
+
+def _leaderboard(axes: Axes, standings: Sequence[Standing]) -> None:
+    found = [standing["totals"]["items"] for standing in standings]
+    whiskers = np.transpose(list(map(_whiskers, found)))
+    bars = axes.barh(range(len(found)), list(map(_points, found)), 0.6, xerr=whiskers, color=_BLUE, capsize=3)
+    axes.bar_label(bars, fmt="%.1f", padding=4)
+    _label_bars(axes, standings, "Items, with 95% intervals")
+
+
+def _final_against_checkpoints(axes: Axes, standings: Sequence[Standing]) -> None:
+    final = [_points(standing["totals"]["final_fields"]) for standing in standings]
+    checkpoints = [_points(standing["totals"]["checkpoint_fields"]) for standing in standings]
+    for values, shift, colour, name in ((final, -0.2, _BLUE, "final"), (checkpoints, 0.2, _ORANGE, "checkpoint")):
+        bars = axes.barh(np.arange(len(values)) + shift, values, 0.38, color=colour, label=f"{name} fields")
+        axes.bar_label(bars, fmt="%.1f", padding=4)
+    _label_bars(axes, standings, "Final fields against checkpoints")
+    axes.figure.legend(loc="outside lower center", ncols=2, frameon=False)
+
+
+def _against(axes: Axes, standings: Sequence[Standing], values: Sequence[float | None], label: str) -> None:
+    handles, names, unknown = [], [], 0
+    for position, (standing, name, value) in enumerate(zip(standings, _names(standings), values, strict=True)):
+        if value is None:
+            unknown += 1
+            continue
+        rate = standing["totals"]["items"]
+        marker, whiskers = _MARKERS[position % len(_MARKERS)], np.transpose([_whiskers(rate)])
+        handles.append(
+            axes.errorbar(value, _points(rate), whiskers, fmt=marker, color=f"C{position}", clip_on=False)[0]
+        )
+        names.append(name)
+    axes.set(
+        xlabel=label, ylabel="Items passed (%)", ylim=(0, 100), xlim=(0, 1.1 * max(filter(None, values), default=1))
+    )
+    axes.set_title(f"Accuracy against {label.split(' (')[0].lower()}" + (f" ({unknown} unknown)" if unknown else ""))
+    if handles:
+        axes.grid(alpha=0.3)
+        axes.figure.legend(handles, names, loc="outside lower center", ncols=2, frameon=False)
+    else:
+        axes.set_xticks([])
+        axes.text(0.5, 0.5, "Unknown for every run", ha="center", color="gray", transform=axes.transAxes)
+
+
+def _heat_map(axes: Axes, standings: Sequence[Standing], families: Sequence[str]) -> None:
+    grid = np.array([[_points(standing["families"].get(name)) for standing in standings] for name in families])
+    axes.imshow(grid, cmap="RdYlBu", vmin=0, vmax=100, aspect="auto")
+    for row, column in np.argwhere(~np.isnan(grid)):
+        value = grid[row, column]
+        axes.text(column, row, f"{value:.0f}", ha="center", va="center", color="black" if 15 < value < 85 else "white")
+    axes.set_xticks(range(len(standings)), _names(standings), rotation=25, ha="right")
+    axes.set_yticks(range(len(families)), list(map(_label, families)))
+    axes.set_title("Items passed by family (%)")

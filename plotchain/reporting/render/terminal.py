@@ -1,0 +1,60 @@
+"""Text for the terminal: the summary of a run, and the table of one failed item."""
+
+from plotchain._util.text import aligned, clip, figure, percent, printable
+from plotchain.dataset.item import Item
+from plotchain.reporting.render import findings
+from plotchain.reporting.schema import Report
+from plotchain.scoring.score import Score
+
+_FAMILY_COLUMNS = 3
+_FAMILIES_SHOWN = 15
+_NAME_WIDTH = 18
+
+
+def summary(report: Report) -> list[str]:
+    if not report["totals"]["items"]["total"]:
+        return list(map(printable, findings.facts(report)[:2]))
+    rows = [
+        [
+            name,
+            findings.fraction(rate),
+            percent(rate["rate"]),
+            f"(95%: {findings.interval(rate)})",
+            f"blind floor {percent(floor['rate'])}" if floor else "",
+        ]
+        for name, rate, floor in findings.headline(report)
+        if rate["total"]
+    ]
+    lines = [*aligned(rows), *_family_grid(report)]
+    if 1 < len(report["difficulties"]) <= 6:
+        levels = (f"{name} {percent(level['items']['rate'])}" for name, level in report["difficulties"].items())
+        lines.append(f"by difficulty: {', '.join(levels)}")
+    return list(map(printable, [*lines, findings.causes(report), *findings.facts(report)]))
+
+
+def _family_grid(report: Report) -> list[str]:
+    """The weakest families first, so that they are the ones shown when there are many."""
+    rates = [(name, family["items"]) for name, family in report["families"].items() if family["items"]["total"]]
+    rates.sort(key=lambda family: family[1]["rate"] or 0)
+    cells = [[_shortened(printable(name)), findings.fraction(rate)] for name, rate in rates[:_FAMILIES_SHOWN]]
+    cells += [["", ""]] * (-len(cells) % _FAMILY_COLUMNS)
+    height = len(cells) // _FAMILY_COLUMNS
+    return aligned([[text for cell in cells[row::height] for text in cell] for row in range(height)])
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _NAME_WIDTH else f"{name[: _NAME_WIDTH - 1]}~"
+
+
+def failure_table(item: Item, score: Score, reply_text: str) -> str:
+    missed = [name for name in item.final_fields if not score.fields[name].passed]
+    rows = [["field", "answer", "truth", "allowed", ""]]
+    for name, field in score.fields.items():
+        verdict = "ok" if field.passed else f"MISS ({field.cause})" if field.cause else "miss"
+        allowed = " to ".join(map(figure, field.allowed))
+        rows.append([name, figure(field.answer), figure(field.truth), allowed, verdict])
+    if score.status == "ok":
+        first = f"missed {', '.join(missed)}"
+    else:
+        first = f"the reply is {findings.status_word(score.status)}: {clip(reply_text, 160)!r}"
+    return "\n".join([printable(first), *aligned(rows), printable(f"image: {item.image}")])

@@ -1,0 +1,1 @@
+"""A run: plan it, obtain the replies, score them, conclude."""

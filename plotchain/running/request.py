@@ -1,0 +1,49 @@
+"""What is asked of a model for each item, under each probe."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from plotchain._util.text import sha256
+from plotchain.dataset import formulas
+from plotchain.dataset.item import Item
+from plotchain.dataset.loading import Dataset
+from plotchain.dataset.prompt import with_given_reads
+
+PROBES = ("no-image", "given-checkpoints")
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """`repeat` counts earlier items with the same prompt and image: each gets a reply of its own."""
+
+    item: Item
+    prompt: str
+    prompt_sha256: str
+    image_sha256: str | None
+    repeat: int
+
+    def read_image(self) -> bytes:
+        return self.item.read_image() if self.image_sha256 else b""
+
+
+def build_requests(dataset: Dataset, probe: str | None = None) -> list[Request]:
+    """Always over the whole dataset, so that a selection cannot change which cassette an item has."""
+    requests = []
+    seen: Counter[tuple[str, str | None]] = Counter()
+    for item in dataset:
+        prompt = item.prompt
+        if probe == "given-checkpoints":
+            if not item.checkpoint_fields:
+                continue
+            prompt = with_given_reads(prompt, _true_reads(item))
+        key = sha256(prompt), None if probe == "no-image" else item.image_sha256
+        requests.append(Request(item, prompt, *key, repeat=seen[key]))
+        seen[key] += 1
+    return requests
+
+
+def _true_reads(item: Item) -> dict[str, float]:
+    """The checkpoints, and the direct reads that a derivation needs besides them."""
+    derived = [name for name in item.final_fields if name in item.derivations]
+    needed = [read for name in derived for read in formulas.inputs(item.derivations[name]) if read not in derived]
+    return {name: item.truth[name] for name in (*item.checkpoint_fields, *needed)}

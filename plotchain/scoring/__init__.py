@@ -1,0 +1,1 @@
+"""From a reply's raw text to verdicts and their causes."""

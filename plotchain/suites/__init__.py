@@ -1,0 +1,1 @@
+"""PlotChain's own plots: drawing them, and proving them sound."""

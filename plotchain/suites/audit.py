@@ -1,0 +1,158 @@
+"""Checks whether a dataset is fit to judge a model with."""
+
+import io
+import os
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PIL import Image
+from tqdm import tqdm
+
+from plotchain._util.errors import PlotChainError
+from plotchain._util.installation import frozen_suite, usable_cores
+from plotchain._util.text import counted, figure, percent, sha256
+from plotchain.dataset import images
+from plotchain.dataset.item import Item
+from plotchain.dataset.loading import load_dataset
+from plotchain.dataset.manifest import MANIFEST, checksum_problems, read_manifest
+from plotchain.suites.catalog import suite_of
+from plotchain.suites.guessing import FIELDS_LIMIT, ITEMS_LIMIT, ONE_FIELD_LIMIT, AnswerKey, Share, guess
+
+FULL_FAMILY = 30  # the limits on guessing are set for families of this size
+_FEWEST_VALUES = 10
+_LUCKY_HITS = 3  # allowed on top of the limit where there are too few values: any constant passes one of one
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    summary: str
+    findings: list[str] = field(default_factory=list)
+
+
+def audit(path: str | os.PathLike[str] | None = None, *, progress: bool = False) -> list[Check]:
+    """Every check on a dataset, by default the frozen suite. It is sound if no check has findings."""
+    root = frozen_suite() if path is None else Path(path).expanduser()
+    try:
+        dataset = load_dataset(root, verify=False)
+    except PlotChainError:
+        if (checksums := _checksums(root)).findings:  # they say which file was lost or changed
+            return [checksums, Check("other checks", "not run: the dataset does not load")]
+        raise
+    items = dataset.items
+    families = _grouped((item.family, item) for item in items)
+    return [
+        _checksums(dataset.root),
+        _duplicates(items),
+        _difficulty(families),
+        _guessability(families),
+        _readability(items, progress),
+    ]
+
+
+def _checksums(root: Path) -> Check:
+    manifest = read_manifest(root)
+    if manifest is None:
+        return Check("checksums", f"not checked: there is no {MANIFEST}")
+    problems, files = checksum_problems(root), len(manifest["files"])
+    return Check("checksums", f"{files - len(problems):,} of {counted(files, 'file')} match", problems)
+
+
+def _duplicates(items: Sequence[Item]) -> Check:
+    findings, pictures = [], []
+    for item in items:
+        try:
+            pictures.append((_pixel_digest(item.image), item))
+        except ValueError as error:
+            findings.append(f"{item.image}: {error}")
+    by_picture = _grouped(pictures)
+    by_truth = _grouped(((item.family, *sorted(item.truth.items())), item) for item in items)
+    findings += [f"the same picture: {_ids(group)}" for group in by_picture if group[1:]]
+    findings += [f"the same truths: {_ids(group)}" for group in by_truth if group[1:] and group not in by_picture]
+    distinct = f"{counted(len(by_picture), 'distinct picture')} and {counted(len(by_truth), 'distinct set')} of truths"
+    return Check("duplicates", f"{distinct} in {counted(len(items), 'item')}", findings)
+
+
+def _pixel_digest(path: Path) -> str:
+    """By pixels, so that a copy which was saved again is still found."""
+    try:
+        with Image.open(io.BytesIO(images.read_checked(path, decode=True))) as picture:
+            return f"{picture.size} {sha256(picture.convert('RGBA').tobytes())}"
+    except OSError as error:
+        raise ValueError("cannot be decoded") from error
+
+
+def _difficulty(families: Sequence[Sequence[Item]]) -> Check:
+    """Only a suite's own families promise a split; anyone else's labels are just counted."""
+    findings = []
+    for items in families:
+        if (suite := suite_of(items[0])) is None:
+            continue
+        counts, split = Counter(item.difficulty for item in items), suite.difficulties
+        cycle = sum(split.values())
+        cycles, rest = divmod(len(items), cycle)
+        promised = cycles and counts.keys() <= split.keys()
+        if promised and any(
+            not 0 <= counts[name] - cycles * share <= min(rest, share) for name, share in split.items()
+        ):
+            findings.append(f"{items[0].family} has {_tally(counts)}; every {cycle} items should have {_tally(split)}")
+    return Check("difficulty", _tally(Counter(item.difficulty for items in families for item in items)), findings)
+
+
+def _guessability(families: Sequence[Sequence[Item]]) -> Check:
+    keys = [AnswerKey.of(item) for items in families for item in items]
+    full = {items[0].family for items in families if len(items) >= FULL_FAMILY}
+    guesses = guess(keys)
+    summary = f"the best constants pass {_shown(guesses.fields)} fields and {_shown(guesses.items)} items"
+    if small := len(families) - len(full):
+        summary += f"; overall limits not applied to {counted(small, 'family')} of under {FULL_FAMILY} items"
+
+    findings = []
+    if full:
+        judged = guess([key for key in keys if key.family in full]) if small else guesses
+        for what, share, limit in (("fields", judged.fields, FIELDS_LIMIT), ("items", judged.items, ITEMS_LIMIT)):
+            if share.rate > limit:
+                findings.append(f"constants pass {_shown(share)} {what}; the limit is {limit:.0%}")
+    for (family, name), share in sorted(guesses.by_field.items(), key=lambda entry: -entry[1].rate):
+        luck = 0 if family in full and share.total >= _FEWEST_VALUES else _LUCKY_HITS
+        if (share.passed - luck) / share.total > ONE_FIELD_LIMIT:
+            constant = figure(guesses.constants[family, name])
+            findings.append(f"{family}.{name}: {constant} passes {_shown(share)}; the limit is {ONE_FIELD_LIMIT:.0%}")
+    return Check("guessability", summary, findings)
+
+
+def _readability(items: Sequence[Item], progress: bool) -> Check:
+    ours = [(item, suite) for item in items if (suite := suite_of(item))]
+    if not ours:
+        return Check("readability", "not checked: only the plots of `plotchain generate` can be proved readable")
+    with ThreadPoolExecutor(min(usable_cores(), 4)) as pool:
+        checked = pool.map(lambda pair: pair[1].readability_problems(pair[0]), ours)
+        problems = list(tqdm(checked, total=len(ours), unit="plot", leave=False, disable=not progress))
+    findings = [f"{item.id}: {'; '.join(own)}" for (item, _), own in zip(ours, problems, strict=True) if own]
+    provers = " or ".join(dict.fromkeys(suite.proved_by for _, suite in ours))
+    summary = f"{provers} gets every field of {_shown(Share(len(ours) - len(findings), len(ours)))} items"
+    if others := len(items) - len(ours):
+        summary += f"; it does not know the other {others:,}"
+    return Check("readability", summary, findings)
+
+
+def _grouped(keyed: Iterable[tuple[Hashable, Item]]) -> list[list[Item]]:
+    groups = defaultdict(list)
+    for key, item in keyed:
+        groups[key].append(item)
+    return list(groups.values())
+
+
+def _ids(items: Sequence[Item]) -> str:
+    return ", ".join(item.id for item in items)
+
+
+def _tally(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in sorted(counts.items()))
+
+
+def _shown(share: Share) -> str:
+    return f"{share.passed:,} of {share.total:,} ({percent(share.rate)})"

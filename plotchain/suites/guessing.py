@@ -1,0 +1,84 @@
+"""How far constant answers get on a set of items, chosen with the right answers in hand."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from plotchain.dataset.item import Item
+from plotchain.dataset.tolerance import Tolerance
+
+# The most that the best constants may pass.
+FIELDS_LIMIT, ITEMS_LIMIT, ONE_FIELD_LIMIT = 0.2, 0.05, 0.4
+
+
+class Target(NamedTuple):
+    truth: float
+    tolerance: Tolerance
+
+    def accepts(self, answer: float | None) -> bool:
+        return answer is not None and self.tolerance.accepts(answer, self.truth)
+
+
+class AnswerKey(NamedTuple):
+    """What counts as right on one item."""
+
+    family: str
+    targets: Mapping[str, Target]
+    final_fields: Collection[str]
+
+    @classmethod
+    def of(cls, item: Item) -> "AnswerKey":
+        targets = {name: Target(item.truth[name], item.tolerances["plotread"][name]) for name in item.fields}
+        return cls(item.family, targets, item.final_fields)
+
+
+class Share(NamedTuple):
+    passed: int
+    total: int
+
+    @property
+    def rate(self) -> float:
+        return self.passed / self.total
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """`constants` and `by_field` are keyed by family and field."""
+
+    constants: dict[tuple[str, str], float]
+    by_field: dict[tuple[str, str], Share]
+    fields: Share
+    items: Share
+
+
+def best_constant(targets: Iterable[Target]) -> float:
+    """A number that as many targets accept as any number can: the middle of the widest stretch where most overlap."""
+    ends = []
+    for truth, tolerance in targets:
+        margin = tolerance.margin(truth)
+        ends += [(truth - margin, False), (truth + margin, True)]  # at one place, ranges open before others close
+    ends.sort()
+    depth, candidates = 0, []
+    for (start, closes), (stop, _) in pairwise(ends):
+        depth += -1 if closes else 1
+        candidates.append((depth, stop - start, start / 2 + stop / 2))
+    return max(candidates)[2]
+
+
+def guess(keys: Sequence[AnswerKey]) -> Guesses:
+    targets = defaultdict(list)
+    for key in keys:
+        for name, target in key.targets.items():
+            targets[key.family, name].append(target)
+    constants = {field: best_constant(wanted) for field, wanted in targets.items()}
+    by_field = {
+        field: Share(sum(target.accepts(constants[field]) for target in wanted), len(wanted))
+        for field, wanted in targets.items()
+    }
+    fields = Share(sum(share.passed for share in by_field.values()), sum(share.total for share in by_field.values()))
+    items = sum(
+        all(key.targets[name].accepts(constants[key.family, name]) for name in key.final_fields) for key in keys
+    )
+    return Guesses(constants, by_field, fields, Share(items, len(keys)))
