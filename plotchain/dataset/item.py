@@ -21,7 +21,7 @@ class Item:
     image_sha256: str
     question: str
     prompt: str
-    truth: Mapping[str, float]
+    truth: Mapping[str, float | None]  # None where the plot does not show the value
     final_fields: tuple[str, ...]
     checkpoint_fields: tuple[str, ...]
     tolerances: Mapping[str, Mapping[str, Tolerance]]
@@ -29,6 +29,7 @@ class Item:
     units: Mapping[str, str]
     params: Mapping[str, Any]
     generation: Mapping[str, Any]
+    reads: Mapping[str, Any]
     raw_floats: bool
     line: int
 

@@ -18,6 +18,8 @@ _SEPARATOR = re.compile(r"\\\\|\\/|\\(?!u[0-9a-fA-F]{4})")
 _LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _OPTIONAL_KEYS = ("type", "prompt", "generation", "difficulty", "derivations", "units", "comparison", "plot_params")
 
+Truths = dict[str, float | None]
+
 
 class ItemReader:
     """Reading goes on after a problem, so that a user can fix them all in one pass."""
@@ -55,11 +57,12 @@ class ItemReader:
             truth=truth,
             final_fields=final,
             checkpoint_fields=checkpoints,
-            tolerances=self._tolerances(entry, fields),
+            tolerances=self._tolerances(entry, tuple(name for name in fields if truth[name] is not None)),
             derivations=self._derivations(entry, fields),
             units=units,
             params=self._table(entry, "plot_params"),
             generation=generation,
+            reads=reads if isinstance(reads := entry.get("reads"), dict) else {},
             raw_floats=entry.get("comparison") == "raw_floats",
             line=line_number,
         )
@@ -114,7 +117,7 @@ class ItemReader:
             self.problems.append(f"image {quoted(written)} {error}")
             return Path(), ""
 
-    def _truth(self, entry: dict[str, Any]) -> dict[str, float]:
+    def _truth(self, entry: dict[str, Any]) -> Truths:
         written = entry.get("ground_truth")
         if not isinstance(written, dict) or not written:
             self._complain("ground_truth", written, 'an object such as {"peak_v": 3.3}')
@@ -122,14 +125,14 @@ class ItemReader:
         truth = {}
         for name, value in written.items():
             number = to_number(value)
-            if number is None:
+            if number is None and value is not None:
                 self.problems.append(f"the truth of {quoted(name)} is no number: {quoted(value)}; write it like 1234.5")
             if not name.isprintable() or not 0 < len(name) <= limits.NAME_CHARACTERS:
                 self.problems.append(f"{quoted(name)} cannot be the name of a field")
-            truth[sys.intern(name)] = number or 0.0
+            truth[sys.intern(name)] = None if value is None else number or 0.0
         return truth
 
-    def _fields(self, generation: dict[str, Any], truth: dict[str, float]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def _fields(self, generation: dict[str, Any], truth: Truths) -> tuple[tuple[str, ...], tuple[str, ...]]:
         final = self._listed(generation, "final_fields", truth)
         checkpoints = self._listed(generation, "checkpoint_fields", truth)
         if checkpoints is None:
@@ -142,7 +145,7 @@ class ItemReader:
             self.problems.append(f"{quoted(both[0])} is both a final field and a checkpoint")
         return final, checkpoints
 
-    def _listed(self, generation: dict[str, Any], key: str, truth: dict[str, float]) -> tuple[str, ...] | None:
+    def _listed(self, generation: dict[str, Any], key: str, truth: Truths) -> tuple[str, ...] | None:
         names = generation.get(key)
         if names is None or not truth:
             return None
@@ -165,6 +168,7 @@ class ItemReader:
         return sys.intern(question), sys.intern(prompt or build_prompt(question, definitions))
 
     def _tolerances(self, entry: dict[str, Any], fields: tuple[str, ...]) -> dict[str, dict[str, Tolerance]]:
+        """`fields` are those with a number for a truth: an absent value needs no tolerance."""
         written = self._table(entry, "tolerances")
         if not written.keys() & {"plotread", "strict"}:
             written = {"plotread": written}

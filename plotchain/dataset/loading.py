@@ -97,5 +97,5 @@ def _read_items(index: Path, real_root: str, *, decode_images: bool) -> tuple[It
 
 
 def _identity(item: Item) -> list[object]:
-    truths = sorted((name, item.truth[name], name in item.final_fields) for name in item.fields)
+    truths = [(name, item.truth[name], name in item.final_fields) for name in sorted(item.fields)]
     return [item.id, item.family, item.prompt, item.image_sha256, truths]

@@ -30,10 +30,10 @@ class Totals(TypedDict):
 
 
 class FieldEntry(TypedDict):
-    truth: float
+    truth: float | None
     answer: float | None
     passed: bool
-    allowed: tuple[float, float]
+    allowed: tuple[float, float] | None
     checkpoint: bool
     derived: bool
     cause: Cause | None

@@ -29,6 +29,7 @@ def build_report(
     statuses, sources = Counter(item["status"] for item in items), Counter(reply["source"] for reply in replies)
     header = run.origin
     dataset = _dataset_entry(run)
+    suite = SUITES.get(dataset["suite"] or "")
     return {
         "format": FORMAT,
         "plotchain": VERSION,
@@ -44,9 +45,7 @@ def build_report(
         "complete": len(replies) == len(run.all_requests),
         "stopped": stopped,
         "totals": rates.totals(items),
-        "blind_floor": _blind_floor(run, suite, policy, items)
-        if (suite := SUITES.get(dataset["suite"] or ""))
-        else None,
+        "blind_floor": _blind_floor(run, suite, policy, items) if suite else None,
         "replies": {status: statuses[status] for status in get_args(Status)},
         "sources": {source: sources[source] for source in get_args(Source)},
         "retries": retries,

@@ -33,9 +33,9 @@ def build_requests(dataset: Dataset, probe: str | None = None) -> list[Request]:
     for item in dataset:
         prompt = item.prompt
         if probe == "given-checkpoints":
-            if not item.checkpoint_fields:
+            if not (item.checkpoint_fields and (reads := _true_reads(item))):
                 continue
-            prompt = with_given_reads(prompt, _true_reads(item))
+            prompt = with_given_reads(prompt, reads)
         key = sha256(prompt), None if probe == "no-image" else item.image_sha256
         requests.append(Request(item, prompt, *key, repeat=seen[key]))
         seen[key] += 1
@@ -43,7 +43,7 @@ def build_requests(dataset: Dataset, probe: str | None = None) -> list[Request]:
 
 
 def _true_reads(item: Item) -> dict[str, float]:
-    """The checkpoints, and the direct reads that a derivation needs besides them."""
+    """The checkpoints, and the direct reads that a derivation needs besides them. No prompt names an absent one."""
     derived = [name for name in item.final_fields if name in item.derivations]
     needed = [read for name in derived for read in formulas.inputs(item.derivations[name]) if read not in derived]
-    return {name: item.truth[name] for name in (*item.checkpoint_fields, *needed)}
+    return {name: truth for name in (*item.checkpoint_fields, *needed) if (truth := item.truth[name]) is not None}

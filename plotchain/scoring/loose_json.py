@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Literal
 
 from plotchain._util import limits
 from plotchain._util.reading import DECIMAL, to_number
@@ -20,7 +21,7 @@ _BARE_VALUE = re.compile(r"""(?:[^,{}\[\]"'\n/#`]++|/(?![/*]))++""")
 _FRACTION = re.compile(rf"({DECIMAL})\s*+/\s*+({DECIMAL})", re.ASCII)
 _OBJECT_START = re.compile(r"""\{(?=\s*+(?:["'/#\w]|\Z))""")
 
-Answer = dict[str, float | None]
+Answer = dict[str, float | Literal["null"] | None]
 
 
 class _Unreadable(Exception):
@@ -142,8 +143,10 @@ class _Reader:
             return content
 
 
-def _to_value(scalar: str) -> float | None:
+def _to_value(scalar: str) -> float | Literal["null"] | None:
     scalar = scalar.strip().replace("−", "-").replace("–", "-")
+    if scalar.lower() in ("null", "none"):
+        return "null"
     if fraction := _FRACTION.fullmatch(scalar):
         above, below = to_number(fraction[1]), to_number(fraction[2])
         return to_number(above / below) if above is not None and below else None

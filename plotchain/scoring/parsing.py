@@ -21,6 +21,9 @@ class Parsed:
     status: ReplyStatus
     values: dict[str, float | None]
     strict_json: bool = False
+    # Two reasons for a value of None. The third is that the reply does not answer the field.
+    nulls: frozenset[str] = frozenset()
+    unreadable: frozenset[str] = frozenset()
 
 
 def parse_reply(text: str, fields: Iterable[str], ending: Ending = "complete") -> Parsed:
@@ -44,7 +47,8 @@ def parse_reply(text: str, fields: Iterable[str], ending: Ending = "complete") -
         return Parsed("truncated", nothing)
     if answer is None:
         return Parsed("unparsable", nothing, strict)
-    return Parsed("ok", nothing | answer, strict)
+    numbers = {name: value for name, value in answer.items() if isinstance(value, float)}
+    return Parsed("ok", nothing | numbers, strict, frozenset(name for name in answer if answer[name] == "null"))
 
 
 def _without_thinking(text: str) -> tuple[str, bool]:

@@ -40,7 +40,7 @@ class Policy:
         rule = self.field_rules.get((item.family, name), self.family_scales.get(item.family, self.scale))
         if isinstance(rule, Tolerance):
             return rule
-        base = item.tolerances[self.base].get(name)
+        base = Tolerance(0, 0) if item.truth.get(name, 0) is None else item.tolerances[self.base].get(name)
         if base is None:
             raise PlotChainError(
                 f"item {quoted(item.id)} has no {self.base} tolerance for {quoted(name)}; "
@@ -53,11 +53,15 @@ class Policy:
         rows = []
         for item in dataset:
             try:
-                margins = {name: f"{self.tolerance(item, name).margin(item.truth[name]):.12g}" for name in item.fields}
+                margins = {name: self._margin_text(item, name) for name in item.fields}
             except PlotChainError as error:
                 raise PlotChainError(f"{dataset.root / INDEX}:{item.line}: {error}") from None
             rows.append(json.dumps([item.id, item.raw_floats, sorted(margins.items())]))
         return sha256("\n".join(sorted(rows)))
+
+    def _margin_text(self, item: Item, name: str) -> str:
+        truth = item.truth[name]
+        return "absent" if truth is None else f"{self.tolerance(item, name).margin(truth):.12g}"
 
 
 def load_policy(policy: str | os.PathLike[str], dataset: Dataset) -> Policy:

@@ -26,9 +26,9 @@ def answer_keys(suite: Suite, seed: int, per_family: int) -> list[AnswerKey]:
 
 
 def fit(suite: Suite) -> dict[str, Any]:
-    constants: dict[str, dict[str, float]] = {}
+    constants: dict[str, dict[str, float | None]] = {}
     for (family, field), value in guess(answer_keys(suite, _FIT_SEED, _FIT_PER_FAMILY)).constants.items():
-        constants.setdefault(family, {})[field] = float(f"{value:.6g}")
+        constants.setdefault(family, {})[field] = None if value is None else float(f"{value:.6g}")
     return {"seed": _FIT_SEED, "per_family": _FIT_PER_FAMILY, "constants": constants}
 
 
@@ -37,5 +37,5 @@ def write_constants(suite: Suite) -> None:
 
 
 @cache
-def _stored(path: Path) -> dict[str, dict[str, float]]:
+def _stored(path: Path) -> dict[str, dict[str, float | None]]:
     return dict(json.loads(path.read_bytes())["constants"])

@@ -8,17 +8,21 @@ from typing import NamedTuple
 
 from plotchain.dataset.item import Item
 from plotchain.dataset.tolerance import Tolerance
+from plotchain.scoring.policy import Policy
 
 # The most that the best constants may pass.
 FIELDS_LIMIT, ITEMS_LIMIT, ONE_FIELD_LIMIT = 0.2, 0.05, 0.4
+_PLOTREAD = Policy.built_in("plotread")
 
 
 class Target(NamedTuple):
-    truth: float
+    truth: float | None
     tolerance: Tolerance
 
     def accepts(self, answer: float | None) -> bool:
-        return answer is not None and self.tolerance.accepts(answer, self.truth)
+        if answer is None or self.truth is None:
+            return answer is None and self.truth is None
+        return self.tolerance.accepts(answer, self.truth)
 
 
 class AnswerKey(NamedTuple):
@@ -30,7 +34,7 @@ class AnswerKey(NamedTuple):
 
     @classmethod
     def of(cls, item: Item) -> "AnswerKey":
-        targets = {name: Target(item.truth[name], item.tolerances["plotread"][name]) for name in item.fields}
+        targets = {name: Target(item.truth[name], _PLOTREAD.tolerance(item, name)) for name in item.fields}
         return cls(item.family, targets, item.final_fields)
 
 
@@ -47,16 +51,19 @@ class Share(NamedTuple):
 class Guesses:
     """`constants` and `by_field` are keyed by family and field."""
 
-    constants: dict[tuple[str, str], float]
+    constants: dict[tuple[str, str], float | None]
     by_field: dict[tuple[str, str], Share]
     fields: Share
     items: Share
 
 
-def best_constant(targets: Iterable[Target]) -> float:
-    """A number that as many targets accept as any number can: the middle of the widest stretch where most overlap."""
-    ends = []
+def best_constant(targets: Iterable[Target]) -> float | None:
+    """The middle of the widest stretch where most targets overlap, or null if more of them are absent."""
+    ends, absent = [], 0
     for truth, tolerance in targets:
+        if truth is None:
+            absent += 1
+            continue
         margin = tolerance.margin(truth)
         ends += [(truth - margin, False), (truth + margin, True)]  # at one place, ranges open before others close
     ends.sort()
@@ -64,7 +71,8 @@ def best_constant(targets: Iterable[Target]) -> float:
     for (start, closes), (stop, _) in pairwise(ends):
         depth += -1 if closes else 1
         candidates.append((depth, stop - start, start / 2 + stop / 2))
-    return max(candidates)[2]
+    most, _, middle = max(candidates, default=(0, 0.0, 0.0))
+    return middle if most >= absent else None
 
 
 def guess(keys: Sequence[AnswerKey]) -> Guesses:

@@ -51,7 +51,7 @@ def failure_table(item: Item, score: Score, reply_text: str) -> str:
     rows = [["field", "answer", "truth", "allowed", ""]]
     for name, field in score.fields.items():
         verdict = "ok" if field.passed else f"MISS ({field.cause})" if field.cause else "miss"
-        allowed = " to ".join(map(figure, field.allowed))
+        allowed = " to ".join(map(figure, field.allowed)) if field.allowed else "null"
         rows.append([name, figure(field.answer), figure(field.truth), allowed, verdict])
     if score.status == "ok":
         first = f"missed {', '.join(missed)}"
