@@ -1,4 +1,4 @@
-"""Model names, and where each provider's address and key come from. Imports no SDK."""
+"""A model as the user names it, with its address, its key and the settings it can take. Imports no SDK."""
 
 import os
 import re
@@ -7,29 +7,11 @@ from urllib.parse import urlsplit
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import quoted
+from plotchain.models.services import SERVICES, Service
+from plotchain.models.settings import Settings
 
 DEFAULT_TAKE = "default"
 BUILT_IN_MODELS = ("reference", "blind")
-_INFERRED = {"openai": r"gpt-|chatgpt-|o\d+($|-)|ft:", "anthropic": r"claude-", "gemini": r"gemini-"}
-
-
-@dataclass(frozen=True)
-class Service:
-    default_endpoint: str | None
-    endpoint_variable: str
-    key_variables: tuple[str, ...]
-
-
-SERVICES = {
-    "openai": Service("https://api.openai.com/v1", "OPENAI_BASE_URL", ("OPENAI_API_KEY",)),
-    "anthropic": Service(
-        "https://api.anthropic.com", "ANTHROPIC_BASE_URL", ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
-    ),
-    "gemini": Service(
-        "https://generativelanguage.googleapis.com", "GOOGLE_GEMINI_BASE_URL", ("GOOGLE_API_KEY", "GEMINI_API_KEY")
-    ),
-    "compat": Service(None, "OPENAI_BASE_URL", ("PLOTCHAIN_COMPAT_API_KEY",)),
-}
 
 
 @dataclass(frozen=True)
@@ -66,12 +48,17 @@ class Model:
         return f"{self.provider}:{self.name}"
 
     @property
+    def service(self) -> Service | None:
+        """None for a model that runs in this process."""
+        return SERVICES.get(self.provider)
+
+    @property
     def default_endpoint(self) -> str | None:
-        return SERVICES[self.provider].default_endpoint if self.provider in SERVICES else None
+        return self.service.default_endpoint if self.service else None
 
     def endpoint(self, given: str | None) -> str | None:
         """The base URL that calls go to, or None for a model that runs in this process."""
-        service = SERVICES.get(self.provider)
+        service = self.service
         if service is None:
             if given:
                 raise PlotChainError(f"--endpoint does not apply to the model {quoted(self.label)}")
@@ -79,7 +66,7 @@ class Model:
         url = (given or os.environ.get(service.endpoint_variable) or service.default_endpoint or "").strip()
         if not url:
             raise PlotChainError(
-                "a compat: model needs its server's address, as in --endpoint=http://localhost:8000/v1"
+                f"a {self.provider}: model needs its server's address, as in --endpoint={service.example_endpoint}"
             )
         if not _is_http_url(url):
             source = "--endpoint" if given else service.endpoint_variable
@@ -87,25 +74,44 @@ class Model:
         return url.rstrip("/")
 
     def api_key(self, variable: str | None) -> str | None:
-        """The key from the environment. Only a compat: server may go without one."""
-        if self.provider not in SERVICES:
+        """The key from the environment. None for a provider that may go without one."""
+        service = self.service
+        if service is None:
             return None
-        variables = (variable,) if variable else SERVICES[self.provider].key_variables
+        variables = (variable,) if variable else service.key_variables
         for name in variables:
             if key := os.environ.get(name, "").strip():
                 if not (key.isascii() and key.isprintable()):
                     raise PlotChainError(f"the key in {name} has characters that no key has; copy it again")
                 return key
-        if self.provider == "compat" and not variable:
+        if not (service.needs_key or variable):
             return None
         if variable and not re.fullmatch(r"[A-Z][A-Z0-9_]*", variable):
             # Not shown, as it may be the key itself.
             raise PlotChainError("--api-key-env must be the name of an environment variable that is set")
         raise PlotChainError(f"no key for {quoted(self.label)}: set {' or '.join(variables)}, or pass --replay")
 
+    def check_settings(self, settings: Settings) -> None:
+        """Raises for what the provider cannot take."""
+        if self.service and self.service.api == "messages" and settings.image_detail not in (None, "original"):
+            raise PlotChainError("Anthropic has no levels of image detail; --image-detail=original forbids downscaling")
+
+    def cautions(self, settings: Settings) -> list[str]:
+        """Warnings to show before the first call."""
+        if self.service is None or settings.temperature is None:
+            return []
+        sent, remedy = f"sending temperature {settings.temperature:g}", "--temperature=none sends none"
+        if self.service.api == "messages":
+            return [f"{sent}, which Anthropic has deprecated and newer models may reject; {remedy}"]
+        generation = re.search(r"gemini-(\d{1,3})\b", self.name)
+        if generation and int(generation[1]) >= 3 and settings.temperature < 1:
+            return [f"{sent}, though Google advises against less than 1 from Gemini 3 on; {remedy}"]
+        return []
+
 
 def _infer_provider(name: str) -> str | None:
-    return next((provider for provider, pattern in _INFERRED.items() if re.match(pattern, name)), None)
+    patterns = ((provider, service.own_names) for provider, service in SERVICES.items())
+    return next((provider for provider, pattern in patterns if pattern and re.match(pattern, name)), None)
 
 
 def _is_http_url(url: str) -> bool:

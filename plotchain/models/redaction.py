@@ -6,7 +6,7 @@ import re
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
-from plotchain.models.names import SERVICES
+from plotchain.models.services import SECRET_VARIABLES
 
 _SECRET_NAME = re.compile(r"(^|[_-])(api[_-]?key|key|token|secret|password|authorization)$", re.IGNORECASE)
 # Placeholders such as "x" or "EMPTY" are no secret, and removing them would mangle replies.
@@ -17,7 +17,7 @@ class Redactor:
     """Servers echo keys in errors, and a user's function may put one in an exception."""
 
     def __init__(self, endpoint: str | None, key_variable: str | None) -> None:
-        named = {key_variable, *(name for service in SERVICES.values() for name in service.key_variables)}
+        named = {key_variable, *SECRET_VARIABLES}
         secrets = {value.strip() for name, value in os.environ.items() if name in named or name.endswith("_API_KEY")}
         url = urlsplit(endpoint or "")
         secrets |= {value for name, value in parse_qsl(url.query) if _SECRET_NAME.search(name)}

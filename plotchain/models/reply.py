@@ -1,14 +1,24 @@
 """What a model gave back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, get_args
 
+from plotchain._util.errors import PlotChainError
+from plotchain._util.reading import to_number
 from plotchain.scoring.parsing import Ending
+
+_ENDINGS = get_args(Ending)
+_TEXTS = ("finish_reason", "model_version", "recorded_at", "service_tier")
+_COUNTS = ("input_tokens", "cached_input_tokens", "cache_write_tokens", "output_tokens", "reasoning_tokens")
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """`finish_reason` is the provider's own word for `ending`. `output_tokens` includes `reasoning_tokens`."""
+    """`finish_reason` is the provider's own word for `ending`.
+
+    `input_tokens` includes those read from a cache and written to one. `output_tokens` includes `reasoning_tokens`.
+    """
 
     text: str
     ending: Ending = "complete"
@@ -21,3 +31,22 @@ class Reply:
     reasoning_tokens: int | None = None
     latency_s: float | None = None
     recorded_at: str | None = None
+    cache_write_tokens: int | None = None
+    service_tier: str | None = None
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> "Reply":
+        """The inverse of `asdict`. Other keys are ignored, and those that an older release did not write are None."""
+        latency = stored.get("latency_s")
+        sound = {
+            "text": isinstance(stored.get("text"), str),
+            "ending": stored.get("ending") in _ENDINGS,
+            "sent": isinstance(stored.get("sent"), dict),
+            "latency_s": latency is None or to_number(latency) == latency,
+            **{key: isinstance(stored.get(key), str | None) for key in _TEXTS},
+            **{key: isinstance(stored.get(key), int | None) for key in _COUNTS},
+        }
+        if wrong := [key for key, right in sound.items() if not right]:
+            raise PlotChainError(f'"{wrong[0]}" is missing or wrong')
+        values: dict[str, Any] = {key: stored.get(key) for key in sound}
+        return cls(**values)

@@ -10,8 +10,9 @@ from typing import Any
 from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import describe, numbered_lines, parse_object, to_number
 from plotchain._util.text import printable
-from plotchain.models.names import SERVICES, Model
+from plotchain.models.names import Model
 from plotchain.models.reply import Reply
+from plotchain.models.services import SERVICES
 
 _DATE = re.compile(r"(?<!\d)(20\d\d)-?(0[1-9]|1[0-2])-?([0-2]\d|3[01])(?!\d)")
 # In a folder's name: temp0 and temp0_8192tokens, but not temp07, temp0.7 or temp0_7.

@@ -46,12 +46,21 @@ class Seen:
 
     @property
     def parts(self):
-        message = (self.body.get("input") or self.body.get("messages") or self.body["contents"])[0]
+        message = (self.body.get("input") or self.body.get("messages") or self.body["contents"])[-1]
         return message.get("content") or message["parts"]
 
     @property
     def prompt(self):
         return self.parts[-1]["text"]
+
+    @property
+    def system(self):
+        first = self.body.get("messages", [{}])[0]
+        if first.get("role") == "system":
+            return first["content"]
+        if "systemInstruction" in self.body:
+            return self.body["systemInstruction"]["parts"][0]["text"]
+        return self.body.get("instructions") or self.body.get("system")
 
     @property
     def image(self):

@@ -6,16 +6,11 @@ from plotchain._util.memory import long_lived
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Connection, Provider
 
-_CLASSES = {
-    "openai": "openai_responses:OpenAIResponses",
-    "compat": "chat_completions:ChatCompletions",
-    "anthropic": "anthropic_messages:AnthropicMessages",
-    "gemini": "gemini_content:GeminiContent",
-    "python": "python_function:PythonFunction",
-}
+_PYTHON_CLIENT = "python_function:PythonFunction"
 
 
 def connect(model: Model, connection: Connection) -> Provider:
+    client = model.service.client if model.service else _PYTHON_CLIENT
     with long_lived():
-        provider: Provider = pkgutil.resolve_name(f"{__name__}.{_CLASSES[model.provider]}")(model, connection)
+        provider: Provider = pkgutil.resolve_name(f"{__name__}.{client}")(model, connection)
     return provider

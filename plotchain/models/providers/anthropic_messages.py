@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from anthropic import Anthropic
+from anthropic import Anthropic, omit
 
 from plotchain.dataset.images import media_type
 from plotchain.dataset.prompt import answer_schema
@@ -50,6 +50,7 @@ class AnthropicMessages(HostedProvider):
         self._messages.create(
             model=self.model,
             messages=[{"role": "user", "content": content}],
+            system=call.system or omit,
             max_tokens=call.settings.max_output_tokens,
             extra_body=options,  # The SDK has no temperature argument.
             timeout=self.timeout,  # Without it the SDK refuses a large cap.

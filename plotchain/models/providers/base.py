@@ -26,6 +26,7 @@ class Call:
     fields: tuple[str, ...]
     settings: Settings
     use_max_completion_tokens: bool = False
+    system: str | None = None
 
 
 class Provider(Protocol):
@@ -34,22 +35,41 @@ class Provider(Protocol):
 
 
 class CallFailed(Exception):
-    """No reply came. Never recorded and never scored."""
+    """No reply came. Never recorded and never scored. `billed` holds the token counts, if the attempt reported any."""
+
+    def __init__(self, message: str, *, billed: Reply | None = None) -> None:
+        super().__init__(message)
+        self.billed = billed
 
 
 class Transient(CallFailed):
     """The same request may work later."""
 
-    def __init__(self, message: str, delay_hint_s: float | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, delay_hint_s: float | None = None, *, billed: Reply | None = None) -> None:
+        super().__init__(message, billed=billed)
         self.delay_hint_s = delay_hint_s
+
+
+class RateLimited(Transient):
+    """The server is up, and asks for fewer calls."""
 
 
 class Fatal(CallFailed):
     """No request of this run can work."""
 
 
+class Rejected(CallFailed):
+    """This request will never work, but others may. Failures that are alike have the same `signature`."""
+
+    def __init__(self, message: str, signature: str, *, billed: Reply | None = None) -> None:
+        super().__init__(message, billed=billed)
+        self.signature = signature
+
+
 class NeedsAdjustment(CallFailed):
-    def __init__(self, message: str, adjustment: Adjustment) -> None:
+    """The request may work if it is changed. `cap` is the output cap that would fit, if the server says."""
+
+    def __init__(self, message: str, adjustment: Adjustment, cap: int | None = None) -> None:
         super().__init__(message)
         self.adjustment = adjustment
+        self.cap = cap

@@ -50,7 +50,9 @@ class ChatCompletions(HostedProvider):
         if call.image:
             detail = {"detail": call.settings.image_detail} if call.settings.image_detail else {}
             content.insert(0, {"type": "image_url", "image_url": {"url": data_url(call.image), **detail}})
-        self._completions.create(model=self.model, messages=[{"role": "user", "content": content}], extra_body=options)
+        messages: Any = [{"role": "system", "content": call.system}] if call.system else []
+        messages.append({"role": "user", "content": content})
+        self._completions.create(model=self.model, messages=messages, stream=False, extra_body=options)
 
     def read(self, body: Any) -> Reply | None:
         choice = dig(body, "choices", 0)

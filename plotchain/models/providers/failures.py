@@ -9,7 +9,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from plotchain._util.reading import to_number
-from plotchain.models.providers.base import CallFailed, Fatal, NeedsAdjustment, Transient
+from plotchain.models.providers.base import CallFailed, Fatal, NeedsAdjustment, RateLimited, Rejected, Transient
 from plotchain.models.providers.wire import dig
 
 _NO_FUNDS = re.compile(
@@ -60,7 +60,9 @@ def classify(status: int, headers: Mapping[str, str], content: str) -> CallFaile
         return Fatal(f"the model takes no images ({message})")
     if status in (404, 405, 410) or 300 <= status < 400 or (status < 429 and _NO_MODEL.search(text)):
         return Fatal(f"the server does not know this model or address ({message})")
-    if in_band or status in (408, 409, 425, 429) or status >= 500:
+    if status == 429:
+        return RateLimited(message, _delay_hint(headers, text))
+    if in_band or status in (408, 409, 425) or status >= 500:
         return Transient(message, _delay_hint(headers, text))
     # Validation errors quote the whole request, so only the server's own words can tell which field is meant.
     return _rejection(f"{dig(body, 'error', 'param') or ''} {said[:2000]}".lower(), message)
@@ -75,7 +77,7 @@ def _rejection(words: str, message: str) -> CallFailed:
         return NeedsAdjustment(message, "max_completion_tokens")
     if _BAD_FIELD.search(words):
         return Fatal(f"the server rejects a setting ({message})")
-    return CallFailed(message)
+    return Rejected(message, re.sub(r"\S*\d\S*", "#", words))
 
 
 def _as_json(content: str) -> Any:

@@ -57,6 +57,7 @@ class GeminiContent(HostedProvider):
             parts.insert(0, types.Part.from_bytes(data=call.image, mime_type=media_type(call.image)))
         config = types.GenerateContentConfig(
             http_options=types.HttpOptions(extra_body=options),
+            system_instruction=call.system or None,
             should_return_http_response=True,
             automatic_continuation=False,  # Each continuation would be another billed request.
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from openai import OpenAI
+from openai import OpenAI, omit
 
 from plotchain.dataset.prompt import answer_schema
 from plotchain.models.names import Model
@@ -39,7 +39,12 @@ class OpenAIResponses(HostedProvider):
         if call.image:
             detail = call.settings.image_detail or self.default_image_detail
             content.insert(0, {"type": "input_image", "image_url": data_url(call.image), "detail": detail})
-        self._responses.create(model=self.model, input=[{"role": "user", "content": content}], extra_body=options)
+        self._responses.create(
+            model=self.model,
+            input=[{"role": "user", "content": content}],
+            instructions=call.system or omit,
+            extra_body=options,
+        )
 
     def read(self, body: Any) -> Reply | None:
         status = text_at(body, "status")
