@@ -1,14 +1,13 @@
 """Writes a comparison as a page, figures, JSON, CSV and Markdown."""
 
-import csv
 import json
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from plotchain._util.csv_files import write_csv
 from plotchain._util.errors import PlotChainError
-from plotchain._util.text import dollars, percent, printable
-from plotchain._util.writing import replacing, write_text
+from plotchain._util.text import dollars, percent
+from plotchain._util.writing import write_text
 from plotchain.reporting.comparison import Comparison, Standing
 from plotchain.reporting.render import charts, findings, markdown
 from plotchain.reporting.render.html import image_url, write_page
@@ -104,7 +103,7 @@ def _standing_row(run: Standing) -> list[str]:
 
 def _write_csv_files(comparison: Comparison, out: Path) -> None:
     standings = comparison["leaderboard"]
-    _write_csv(
+    write_csv(
         out / "leaderboard.csv",
         "run complete passed total rate ci95_low ci95_high final_field_rate checkpoint_rate mean_latency_s "
         "cost_per_item_usd",
@@ -118,7 +117,7 @@ def _write_csv_files(comparison: Comparison, out: Path) -> None:
             for items in [run["totals"]["items"]]
         ),
     )
-    _write_csv(
+    write_csv(
         out / "families.csv",
         "run family passed total rate",
         (
@@ -127,7 +126,7 @@ def _write_csv_files(comparison: Comparison, out: Path) -> None:
             for family, rate in run["families"].items()
         ),
     )
-    _write_csv(
+    write_csv(
         out / "pairs.csv",
         "first second items lost gained change_points ci95_low ci95_high p p_holm significant",
         (
@@ -138,16 +137,3 @@ def _write_csv_files(comparison: Comparison, out: Path) -> None:
             for pair in comparison["pairs"]
         ),
     )
-
-
-def _write_csv(path: Path, columns: str, rows: Iterable[Sequence[object]]) -> None:
-    with replacing(path) as stream:
-        writer = csv.writer(stream)
-        writer.writerow(columns.split())
-        writer.writerows([_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-
-
-def _inert(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    cell = printable(cell)
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
