@@ -17,15 +17,28 @@ _DECIMAL = re.compile(DECIMAL, re.ASCII)
 _NOT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]++', re.DOTALL)
 _BOM = "\ufeff"
 
+LFS_POINTER = "is a Git LFS pointer, not the file itself; run `git lfs pull`, or in CI check out with `lfs: true`"
 
-def read_text(path: Path) -> str:
-    """UTF-8, or UTF-16 with its byte-order mark, with any line ends."""
+
+def is_lfs_pointer(content: bytes) -> bool:
+    return content.startswith(b"version https://git-lfs.")
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > limits.TEXT_FILE_BYTES:
             raise PlotChainError(f"{path}: is over the limit of {limits.TEXT_FILE_BYTES:,} bytes")
         content = path.read_bytes()
     except OSError as error:
         raise PlotChainError(f"{path}: cannot read: {error.strerror}") from error
+    if is_lfs_pointer(content):
+        raise PlotChainError(f"{path}: {LFS_POINTER}")
+    return content
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, or UTF-16 with its byte-order mark, with any line ends."""
+    content = read_bytes(path)
     encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
     try:
         text = content.decode(encoding)

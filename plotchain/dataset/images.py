@@ -8,6 +8,7 @@ import warnings
 from pathlib import Path
 
 from plotchain._util import limits
+from plotchain._util.reading import LFS_POINTER, is_lfs_pointer
 
 
 def media_type(image: bytes) -> str:
@@ -18,7 +19,7 @@ def media_type(image: bytes) -> str:
         return "image/jpeg"
     if image.startswith(b"RIFF") and image[8:12] == b"WEBP":
         return "image/webp"
-    raise ValueError("is not a PNG, JPEG or WebP image")
+    raise ValueError(LFS_POINTER if is_lfs_pointer(image) else "is not a PNG, JPEG or WebP image")
 
 
 def locate(real_root: str, written: str) -> Path:
@@ -75,5 +76,7 @@ def _check_whole(image: bytes) -> None:
                 picture.load()
     except Image.DecompressionBombError:
         raise too_large from None
+    except MemoryError:
+        raise ValueError("is too large for this machine's memory; save it at a smaller size") from None
     except (OSError, SyntaxError) as error:
         raise ValueError("is damaged or cut off") from error

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.reading import read_object, read_text
+from plotchain._util.reading import LFS_POINTER, is_lfs_pointer, read_object, read_text
 from plotchain._util.text import printable, sha256
 
 FORMAT = 1
@@ -40,9 +40,18 @@ def checksum_problems(root: Path, known: Mapping[str, str] | None = None) -> lis
         path = root / name
         if not (path.is_file() and path.resolve().is_relative_to(root.resolve())):
             problems.append(printable(f"{path}: is listed in {MANIFEST} but is not in the folder"))
-        elif _file_sha256(path) != expected and not _same_text(path, expected):
+        elif _file_sha256(path) == expected:
+            continue
+        elif _holds_lfs_pointer(path):
+            problems.append(printable(f"{path}: {LFS_POINTER}"))
+        elif not _same_text(path, expected):
             problems.append(printable(f"{path}: does not match its checksum in {MANIFEST}"))
     return problems
+
+
+def _holds_lfs_pointer(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return is_lfs_pointer(stream.read(100))
 
 
 def _same_text(path: Path, expected: str) -> bool:
