@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import sys
 import unicodedata
 import warnings
 from pathlib import Path
@@ -28,7 +29,10 @@ def locate(real_root: str, written: str) -> Path:
     if re.match(r"/|[A-Za-z]:", relative):
         raise ValueError("leaves the dataset folder; give a path relative to it")
     # macOS and other systems spell accented file names differently.
-    for spelling in (relative, unicodedata.normalize("NFC", relative), unicodedata.normalize("NFD", relative)):
+    spellings = [relative, unicodedata.normalize("NFC", relative), unicodedata.normalize("NFD", relative)]
+    if sys.getfilesystemencoding() == "ascii":  # as in a container without a locale, whose files are named in UTF-8
+        spellings = [os.fsdecode(spelling.encode(errors="replace")) for spelling in spellings]
+    for spelling in spellings:
         path = os.path.join(real_root, spelling)
         if not _is_direct(real_root, spelling):
             path = os.path.realpath(path)

@@ -1,7 +1,8 @@
-"""Turns one line of plotchain.jsonl into an item, and notes everything that is wrong with it."""
+"""Turns one line of plotchain.jsonl, or an entry like it, into an item, and notes everything that is wrong with it."""
 
 import re
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -24,16 +25,20 @@ Truths = dict[str, float | None]
 class ItemReader:
     """Reading goes on after a problem, so that a user can fix them all in one pass."""
 
-    def __init__(self, real_root: str, *, decode_image: bool) -> None:
+    def __init__(self, real_root: str, *, decode_image: bool, key_names: Mapping[str, str] | None = None) -> None:
+        """`key_names` has the user's words for keys, where the entry was made from another kind of file."""
         self.id = ""
         self.problems: list[str] = []
+        self.subjects: dict[str, tuple[str, str | None]] = {}  # a problem's key, and the name in it that is at fault
+        self._key_names = key_names or {}
         self._real_root = real_root
         self._decode_image = decode_image
 
     def read(self, line: str, line_number: int) -> Item | None:
         entry = self._parse(line)
-        if entry is None:
-            return None
+        return None if entry is None else self.check(entry, line_number)
+
+    def check(self, entry: dict[str, Any], line_number: int) -> Item | None:
         generation = self._table(entry, "generation")
         self.id = self._name("id", entry.get("id"))
         family = self._name("type", entry.get("type") or "plots")
@@ -102,9 +107,12 @@ class ItemReader:
         return sys.intern(name)
 
     def _complain(self, key: str, value: object, wanted: str) -> None:
-        self.problems.append(
-            f'"{key}" is missing' if value is None else f'"{key}" must be {wanted}, not {quoted(value)}'
-        )
+        name = self._key_names.get(key, key)
+        self._note(key, f'"{name}" is missing' if value is None else f'"{name}" must be {wanted}, not {quoted(value)}')
+
+    def _note(self, key: str, problem: str, name: str | None = None) -> None:
+        self.problems.append(problem)
+        self.subjects[problem] = self._key_names.get(key, key), name
 
     def _image(self, written: object) -> tuple[Path, str]:
         if not isinstance(written, str) or not written.strip():
@@ -114,7 +122,7 @@ class ItemReader:
             path = images.locate(self._real_root, written)
             return path, sha256(images.read_checked(path, decode=self._decode_image))
         except ValueError as error:
-            self.problems.append(f"image {quoted(written)} {error}")
+            self._note("image_path", f"image {quoted(written)} {error}")
             return Path(), ""
 
     def _truth(self, entry: dict[str, Any]) -> Truths:
@@ -128,7 +136,7 @@ class ItemReader:
             if number is None and value is not None:
                 self.problems.append(f"the truth of {quoted(name)} is no number: {quoted(value)}; write it like 1234.5")
             if not name.isprintable() or not 0 < len(name) <= limits.NAME_CHARACTERS:
-                self.problems.append(f"{quoted(name)} cannot be the name of a field")
+                self._note("ground_truth", f"{quoted(name)} cannot be the name of a field", name)
             truth[sys.intern(name)] = None if value is None else number or 0.0
         return truth
 

@@ -1,4 +1,4 @@
-"""Loads a dataset folder."""
+"""Loads a dataset: a folder, or a table beside its pictures."""
 
 import json
 import os
@@ -17,6 +17,7 @@ from plotchain.dataset.lines import ItemReader
 from plotchain.dataset.manifest import MANIFEST, checksum_problems, read_manifest
 
 INDEX = "plotchain.jsonl"
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
 _PROBLEMS_SHOWN = 500
 
 
@@ -24,9 +25,19 @@ _PROBLEMS_SHOWN = 500
 class Dataset:
     """Items in file order. `dataset[0]` and `dataset["an id"]` both give one."""
 
-    root: Path
+    root: Path  # the folder that image paths are relative to
     items: tuple[Item, ...] = field(repr=False)
     manifest: dict[str, Any] | None = field(repr=False)
+    table: Path | None = None
+
+    @property
+    def source(self) -> Path:
+        """The file that holds the items."""
+        return self.table or self.root / INDEX
+
+    @property
+    def name(self) -> str:
+        return self.table.stem if self.table else self.root.resolve().name
 
     def __len__(self) -> int:
         return len(self.items)
@@ -52,12 +63,19 @@ class Dataset:
 
 
 def load_dataset(path: str | os.PathLike[str] | None = None, *, verify: bool = True) -> Dataset:
-    """The dataset in a folder, by default the frozen suite. `verify=False` skips checksums and image decoding."""
+    """The dataset in a folder or a table, by default the frozen suite.
+
+    `verify=False` skips checksums and image decoding.
+    """
     root = frozen_suite() if path is None else Path(path).expanduser()
     if root.name == INDEX:
         root = root.parent
+    elif root.suffix.lower() in _TABLE_SUFFIXES and not os.path.isdir(root):
+        return _load_table(root, decode_images=verify)
+    elif os.path.isfile(root):
+        raise PlotChainError(printable(f"{root}: is not a dataset: give a .csv, .tsv or .xlsx file, or a folder"))
     if not os.path.isfile(root / INDEX):
-        raise PlotChainError(printable(f"{root}: is not a dataset: it has no {INDEX}"))
+        raise PlotChainError(printable(f"{root}: is not a dataset: it has no {INDEX}{_table_hint(root)}"))
     manifest = read_manifest(root)
     real_root = os.path.realpath(root)
     items = _read_items(root / INDEX, real_root, decode_images=verify and manifest is None)
@@ -67,6 +85,20 @@ def load_dataset(path: str | os.PathLike[str] | None = None, *, verify: bool = T
             more = f" (and {len(problems) - 1} more)" if problems[1:] else ""
             raise PlotChainError(f"{problems[0]}{more}; restore it, or delete {MANIFEST} if the change is meant")
     return Dataset(root, items, manifest)
+
+
+def _table_hint(folder: Path) -> str:
+    tables = sorted(path for suffix in ("csv", "tsv", "xlsx") for path in folder.glob(f"[!~.]*.{suffix}"))
+    return f"; to use a table, name the file, as in {tables[0]}" if tables else ""
+
+
+def _load_table(table: Path, *, decode_images: bool) -> Dataset:
+    from plotchain.dataset.tables.table import read_table
+
+    items, problems = read_table(table, os.path.realpath(table.parent), decode_images=decode_images)
+    if unlisted := len(problems[_PROBLEMS_SHOWN:]):
+        problems[_PROBLEMS_SHOWN:] = [printable(f"{table}: and {unlisted:,} more")]
+    return Dataset(table.parent, _sound(table, items, problems), None, table)
 
 
 def _read_items(index: Path, real_root: str, *, decode_images: bool) -> tuple[Item, ...]:
@@ -89,10 +121,14 @@ def _read_items(index: Path, real_root: str, *, decode_images: bool) -> tuple[It
         if len(problems) >= _PROBLEMS_SHOWN:
             problems.append(printable(f"{index}: too many problems; the lines after {number} were not checked"))
             break
+    return _sound(index, items, problems)
+
+
+def _sound(source: Path, items: list[Item], problems: list[str]) -> tuple[Item, ...]:
     if problems:
         raise PlotChainError("\n".join(problems))
     if not items:
-        raise PlotChainError(printable(f"{index}: has no items"))
+        raise PlotChainError(printable(f"{source}: has no items"))
     return tuple(items)
 
 

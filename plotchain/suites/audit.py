@@ -70,8 +70,15 @@ def _duplicates(items: Sequence[Item]) -> Check:
             findings.append(f"{item.image}: {error}")
     by_picture = _grouped(pictures)
     by_truth = _grouped(((item.family, *sorted(item.truth.items())), item) for item in items)
-    findings += [f"the same picture: {_ids(group)}" for group in by_picture if group[1:]]
-    findings += [f"the same truths: {_ids(group)}" for group in by_truth if group[1:] and group not in by_picture]
+    repeated = _grouped(((picture, item.prompt), item) for picture, item in pictures)
+    findings += [f"the same picture: {_ids(group)}" for group in repeated if group[1:]]
+    for group in by_truth:
+        # One number may answer different questions by chance, and "not shown" is the same answer everywhere.
+        numbers = sum(truth is not None for truth in group[0].truth.values())
+        alike = _grouped((item.prompt if numbers == 1 else "", item) for item in group if numbers)
+        findings += [
+            f"the same truths: {_ids(same)}" for same in alike if same[1:] and same not in by_picture + repeated
+        ]
     distinct = f"{counted(len(by_picture), 'distinct picture')} and {counted(len(by_truth), 'distinct set')} of truths"
     return Check("duplicates", f"{distinct} in {counted(len(items), 'item')}", findings)
 

@@ -1,0 +1,1 @@
+"""Reads a spreadsheet with one row per question as a dataset."""

@@ -1,0 +1,108 @@
+"""Writes the rows of one item as the entry that a line of plotchain.jsonl would hold.
+
+Ids pair a run with its baseline, and prompts find paid replies. So neither depends on the order of the rows or on
+other items, and the way that they are made must not change.
+"""
+
+import json
+import posixpath
+import re
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from plotchain._util.text import quoted, sha256
+from plotchain.dataset.prompt import build_prompt
+from plotchain.dataset.tables.numbers import Notation
+from plotchain.dataset.tables.rows import Row
+
+_NULL_RULE = "If the plot does not show a value, answer null for it."
+_SEVERAL_QUESTIONS = "Answer each question in the field named before it."
+
+
+def item_id(row: Row) -> str:
+    if given := row.text("id"):
+        return given
+    image = _image(row)
+    stem = posixpath.splitext(posixpath.basename(image))[0]
+    asked = json.dumps([image, row.text("question"), row.text("field"), row.text("unit")])
+    return f"{stem[:100]}-{sha256(asked)[:8]}"
+
+
+def build_entry(rows: Sequence[Row], notation: Notation) -> dict[str, Any]:
+    """Problems are noted on the rows."""
+    fields = _fields(rows)
+    truths, tolerances = {}, {}
+    for name, row in fields.items():
+        truths[name], tolerances[name] = _answer(row, notation)
+    names = sorted(fields)
+    units = {name: unit for name in names if (unit := fields[name].text("unit"))}
+    question = rows[0].text("question")
+    if names[1:]:
+        question = "\n".join([_SEVERAL_QUESTIONS, *(f"- {name}: {fields[name].text('question')}" for name in names)])
+    definitions = {name: f"in {units[name]}" if name in units else "" for name in names}
+    return {
+        "id": item_id(rows[0]),
+        "image_path": _shared(rows, "image"),
+        "type": _shared(rows, "family"),
+        "difficulty": _shared(rows, "difficulty"),
+        "question": question,
+        "prompt": build_prompt(f"{question}\n\n{_NULL_RULE}", definitions),
+        "ground_truth": truths,
+        "tolerances": {"plotread": tolerances},
+        "units": units,
+    }
+
+
+def _fields(rows: Sequence[Row]) -> dict[str, Row]:
+    given = {row.text("field") for row in rows}
+    defaults = (name for number in count(1) if (name := f"value_{number}") not in given)
+    unnamed = sorted({_asked(row) for row in rows if not row.text("field")})
+    names = {asked: next(defaults) if rows[1:] else "value" for asked in unnamed}
+    fields: dict[str, Row] = {}
+    for row in rows:
+        if not row.text("question"):
+            row.complain("question", "the question is empty")
+        name = row.text("field") or names[_asked(row)]
+        if (first := fields.setdefault(name, row)) is not row:
+            column = "field" if row.text("field") else "question"
+            row.complain(column, f"this item has the same {column} in {first.address(column)}; change or remove one")
+    return fields
+
+
+def _answer(row: Row, notation: Notation) -> tuple[float | None, list[float]]:
+    """Zeros stand in for what cannot be read, so that the item's other checks still run."""
+    unit = row.text("unit")
+    truth: float | None = 0.0
+    if unit != "1" and re.fullmatch(r"±?[\d.,]+%?", unit):
+        row.complain("unit", f"the unit {quoted(unit)} is a number; have the row's cells shifted?")
+    try:
+        truth = notation.value(row.cell("value"), unit)
+    except ValueError as error:
+        row.complain("value", f"the value {error}")
+        if not row.cell("tolerance"):  # It needs none if the cure is `not shown`.
+            return truth, [0, 0]
+    try:
+        if truth is not None:
+            return truth, notation.tolerance(row.cell("tolerance"), unit, row.cell("value"))
+    except ValueError as error:
+        row.complain("tolerance", f"the tolerance {error}")
+    return truth, [0, 0]
+
+
+def _shared(rows: Sequence[Row], column: str) -> str | None:
+    """What belongs to the whole item may stand in just one of its rows."""
+    given = [(_image(row) if column == "image" else row.text(column), row) for row in rows if row.text(column)]
+    for text, row in given:
+        if text != given[0][0]:
+            first = given[0][1].address(column)
+            row.complain(column, f"rows with one id are one item, but the {column} differs from that in {first}")
+    return given[0][0] if given else None
+
+
+def _asked(row: Row) -> tuple[str, str]:
+    return row.text("question"), row.text("unit")
+
+
+def _image(row: Row) -> str:
+    return posixpath.normpath(row.text("image").replace("\\", "/"))
