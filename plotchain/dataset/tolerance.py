@@ -24,9 +24,15 @@ class Tolerance:
         error = abs(answer - truth)
         if raw_floats:
             return error <= self.absolute or error / max(abs(truth), _SMALLEST_TRUTH) <= self.relative
+        return error <= self._reach(truth)
+
+    def limits(self, truth: float) -> tuple[float, float]:
+        """For tools that compare with `<=`: wider than the margin by a rounding error, so that the limit passes."""
+        return truth - self._reach(truth), truth + self._reach(truth)
+
+    def _reach(self, truth: float) -> float:
         margin = self.margin(truth)
-        rounding = 1e-15 * (abs(truth) + margin)
-        return error <= margin + rounding
+        return margin + 1e-15 * (abs(truth) + margin)
 
     def scaled(self, factor: float) -> "Tolerance":
         return Tolerance(self.absolute * factor, self.relative * factor)

@@ -12,6 +12,7 @@ from plotchain.dataset.tables.cells import Cell
 _NOT_SHOWN = re.compile(r"not[\s_-]+shown", re.IGNORECASE)
 _PERCENT_UNITS = ("%", "percent", "per cent", "pct")
 _SAME_CHARACTERS = str.maketrans("−–\xa0\u202f\u2009’\u03bc\u2126", "--   '\xb5\u03a9")  # noqa: RUF001
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # as East Asian keyboards type
 _QUANTITY = re.compile(
     r"'?(?P<either_way>±|\+/?-)? *+(?P<digits>[+-]?[\d.,](?:[\d.,]|[ '](?=\d))*+(?:[eE][+-]?\d++)?) *+(?P<suffix>.*)",
     re.ASCII,
@@ -115,7 +116,7 @@ def _readings(digits: str) -> dict[str, float]:
 
 
 def _plain(text: str) -> str:
-    return text.translate(_SAME_CHARACTERS)
+    return text.translate(_SAME_CHARACTERS | _FULL_WIDTH)
 
 
 def _is_percent(unit: str) -> bool:

@@ -12,6 +12,8 @@ from plotchain.dataset.tables.cells import Cell, Sheet
 from plotchain.dataset.tables.header import REQUIRED, Header, find_header, named_columns
 
 _PICTURE = re.compile(r"\.(png|jpe?g|webp)$", re.IGNORECASE)
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|count|average|mean):?", re.IGNORECASE)
+_FILLER = re.compile(r"[-–—=_\[\]() ]*")
 _FORMULA_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 
 
@@ -92,11 +94,14 @@ def _rows_below(sheet: Sheet, header: Header) -> list[Row]:
 
 
 def _is_note(row: Row) -> bool:
-    """An empty row, a heading or a remark. A row that names a picture or has a value is never one."""
-    if row.cell("value") or _PICTURE.search(row.text("image")):
+    """An empty row, a heading, a remark or a total. A row that names a picture is never one."""
+    if _PICTURE.search(row.text("image")) or row.cell("image").problem or row.cell("question").problem:
         return False
-    first = row.sheet.rows[row.number].get(1, Cell())
-    return first.text.startswith(("#", "//")) or not (row.cell("question") or row.cell("tolerance"))
+    first = next(filter(None, row.sheet.rows[row.number].values()), Cell()).text
+    if _TOTAL.fullmatch(first) and row.text("question") in ("", first):
+        return True
+    filled = {name for name in ("question", "value", "tolerance") if not _FILLER.fullmatch(row.text(name))}
+    return not filled or (first.startswith(("#", "//")) and "value" not in filled)
 
 
 def _check_cells(row: Row) -> None:

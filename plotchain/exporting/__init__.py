@@ -1,0 +1,1 @@
+"""Writes datasets and reports in the forms that other tools read."""

@@ -1,0 +1,82 @@
+"""Items as an image folder that the `datasets` package loads."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from plotchain._util.errors import PlotChainError
+from plotchain._util.writing import staged_directory
+from plotchain.dataset.appearance import as_seen
+from plotchain.dataset.images import media_type
+from plotchain.dataset.item import Item
+from plotchain.scoring.policy import Policy
+
+_COLUMNS = {"image": "image"} | dict.fromkeys(("id", "family", "difficulty", "prompt"), "string")
+_NUMBERS = ("truth", "absolute_tolerance", "relative_tolerance", "allowed_low", "allowed_high")
+_FIELD_KEYS = {"name": "string", "unit": "string", "checkpoint": "bool"} | dict.fromkeys(_NUMBERS, "float64")
+_CARD = """\
+---
+configs:
+- config_name: default
+  data_files: ["metadata.jsonl", "images/*"]
+  features: {features}
+---
+Engineering plots with questions, exported by PlotChain. Send a row's `image` and `prompt` to a model, which replies
+with a JSON object. An answer passes from `allowed_low` to `allowed_high`. Where `truth` is null, the plot does not show
+the value, and only null passes. An item passes when all its `fields` do, apart from checkpoints.
+"""
+
+
+def write_image_folder(items: Sequence[Item], policy: Policy, out: Path) -> None:
+    """`out` must be new or empty. The pictures are those that a model is sent."""
+    if not items:
+        raise PlotChainError("there are no items to export")
+    with staged_directory(out, marker=".no-folder-is-replaced") as folder:
+        (folder / "images").mkdir()
+        file_names: dict[str, str] = {}
+        with (folder / "metadata.jsonl").open("w", encoding="utf-8", newline="") as metadata:
+            for item in items:
+                if item.image_sha256 not in file_names:
+                    file_names[item.image_sha256] = _write_image(item, folder, len(file_names))
+                metadata.write(json.dumps(_row(item, policy, file_names[item.image_sha256])) + "\n")
+        (folder / "README.md").write_text(_card(), encoding="utf-8")
+
+
+def _write_image(item: Item, folder: Path, number: int) -> str:
+    """Numbered, because `datasets` takes a word such as "test" in a file's name for a split."""
+    image = as_seen(item.read_image())
+    name = f"images/{number:05}.{media_type(image).removeprefix('image/')}"
+    (folder / name).write_bytes(image)
+    return name
+
+
+def _row(item: Item, policy: Policy, file_name: str) -> dict[str, Any]:
+    return {
+        "file_name": file_name,
+        "id": item.id,
+        "family": item.family,
+        "difficulty": item.difficulty,
+        "prompt": item.prompt,
+        # A list, since keys named after the fields would give each family a schema of its own.
+        "fields": [_field(item, name, policy) for name in item.fields],
+    }
+
+
+def _field(item: Item, name: str, policy: Policy) -> dict[str, Any]:
+    field = {"name": name, "unit": item.units.get(name, ""), "checkpoint": name in item.checkpoint_fields}
+    truth = item.truth[name]
+    if truth is None:
+        return field | dict.fromkeys(_NUMBERS)
+    tolerance = policy.tolerance(item, name)
+    numbers = truth, tolerance.absolute, tolerance.relative, *tolerance.limits(truth)
+    return field | dict(zip(_NUMBERS, map(float, numbers), strict=True))
+
+
+def _card() -> str:
+    """It declares the types, which cannot be inferred from a column of nulls. JSON is valid YAML."""
+    return _CARD.format(features=json.dumps([*_typed(_COLUMNS), {"name": "fields", "list": _typed(_FIELD_KEYS)}]))
+
+
+def _typed(types: Mapping[str, str]) -> list[dict[str, str]]:
+    return [{"name": name, "dtype": dtype} for name, dtype in types.items()]
