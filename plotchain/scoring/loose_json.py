@@ -5,153 +5,211 @@ Libraries that repair JSON close what was cut off, and so turn the "12" of an un
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 from plotchain._util import limits
-from plotchain._util.reading import DECIMAL, to_number
+from plotchain.scoring.markup import plain
+from plotchain.scoring.thinking import without_thinking
 
-# Every pattern is possessive and reading never moves back, which keeps the time linear.
-_GAP = re.compile(r"(?:[\s,]++|(?://|#)[^\n]*+|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
-_STRING = re.compile(r"""(?:"((?:[^"\\]++|\\.)*+)("?)|'((?:[^'\\\n]++|\\.)*+)('?))""", re.DOTALL)
-_BARE_KEY = re.compile(r"[^\W\d]\w*+")
-_COLON = re.compile(r"\s*+(:?)")
-_BARE_VALUE = re.compile(r"""(?:[^,{}\[\]"'\n/#`]++|/(?![/*]))++""")
-_FRACTION = re.compile(rf"({DECIMAL})\s*+/\s*+({DECIMAL})", re.ASCII)
-_OBJECT_START = re.compile(r"""\{(?=\s*+(?:["'/#\w]|\Z))""")
+# Every pattern is possessive or bounded, and reading never moves back, which keeps the time linear.
+_CURLY = "“”„‟«»「」"
+_SINGLE = "'\u2018\u2019"
+_QUOTES = f'"{_CURLY}{_SINGLE}'
+_EMPHASIS = r"(?:[\s*$&]|`(?!``)|__(?!\w))"
+_GAP = re.compile(r"(?:[\s,;&]++|\\[nrt](?![a-z])|\.{3}(?!\d)|(?://|#)[^\n]*+|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
+_DECORATION = re.compile(rf"{_EMPHASIS}{{0,16}}+")
+_COMMENT = re.compile(r"[ \t,]*+(?://|#|/\*)\s?(?:in )?([^\n,*]{0,40})")
+_KEY = re.compile(
+    rf"""{_EMPHASIS}{{0,16}}+(?:
+        "((?:[^"\\\n]|\\.){{0,1200}}+)"
+      | [{_QUOTES}]{{1,2}}([^{_QUOTES}\n{{}}]{{1,400}}+)[{_QUOTES}]{{1,2}}
+      | "?([^\W\d](?:[\w ()%.-]|/(?![/*])){{0,200}}+)"?
+    ){_EMPHASIS}{{0,80}}+(?::|=>?)""",
+    re.VERBOSE,
+)
+_STRING = re.compile(
+    rf'''"((?:[^"\\{_CURLY}]|\\.){{0,40}}+)[”“](?=\s{{0,9}}(?:}}|,\s{{0,9}}["“]))
+      | "((?:[^"\\]++|\\.)*+)"?
+      | [{_CURLY}]((?:[^"{_CURLY}\\\n]++|\\.)*+)["{_CURLY}]?
+      | [{_SINGLE}]((?:[^{_SINGLE}\\\n]++|\\.)*+)[{_SINGLE}]?''',
+    re.VERBOSE | re.DOTALL,
+)
+_BARE = re.compile(
+    rf"""(?:[^,;{{}}\[\]"{_CURLY}\n/#`\\]++ | /(?![/*]) | `(?!``) | \\(?![nrt](?![a-z]))
+      | \[[^\[\]{{}}\n]{{1,20}}+\] | \{{[^{{}}:\n]{{1,40}}+\}}
+    )++""",
+    re.VERBOSE,
+)
+_START = re.compile(r"\{(?!\s*+(?:\{|#[^\n{}]*+\}))|\[(?=\s*+\{)")
+_ENCODED = re.compile(r'(?:\[\s*+)?\{(?:\s|\\++[nrt])*+\\++"(?:[^"\\]++|\\.)*+', re.DOTALL)
+_HOLDS_JSON = re.compile(r'\s*+(?:```\w*+\s*+)?["\[\s]*+\{')
+_ESCAPE = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))++')
+_UNFINISHED_KEY = re.compile(rf"[{_QUOTES}*`\\\w][^\n{{}}]{{0,400}}+\s*+\Z")
+_ENCODING_LEVELS = 3
+_MESSAGE_KEYS = ("content", "text", "message", "answer", "response", "output")
 
-Answer = dict[str, float | Literal["null"] | None]
+State = Literal["whole", "broken", "cut_off", "too_deep"]
+
+
+@dataclass(slots=True)
+class Scalar:
+    text: str
+    comment: str = ""
+
+
+@dataclass(slots=True)
+class Object:
+    members: list[tuple[str, "Node"]] = field(default_factory=list)
+
+
+Node = Scalar | Object | list["Node"]
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """An outermost object, as far as it could be read, and the text since the one before."""
+
+    lead_in: str
+    node: Node
+    state: State
+    end: int
 
 
 class _Unreadable(Exception):
     pass
 
 
-@dataclass(slots=True)
-class _Found:
-    """What one outermost object holds. A field nearer the top wins, and among equals the later one."""
-
-    values: Answer = field(default_factory=dict)
-    depths: dict[str, int] = field(default_factory=dict)
-    names_a_field: bool = False
-    gives_a_value: bool = False
-    has_key: bool = False
+class _TooDeep(Exception):
+    pass
 
 
-def last_answer(text: str, fields: Collection[str]) -> tuple[Answer | None, bool]:
-    """The values in the last object that answers any field, and whether the text breaks off inside an answer.
-
-    A broken later answer withdraws an earlier one: a draft is never scored in its place.
-    """
-    reader = _Reader(text, fields)
-    answer: Answer | None = None
-    while start := _OBJECT_START.search(text, reader.position):
-        reader.position, reader.found = start.end(), _Found()
+def objects_in(text: str, encodings: int = 0) -> Iterator[Found]:
+    reader, previous_end = _Reader(text, encodings), 0
+    while start := _START.search(text, reader.position):
+        reader.position = start.start()
+        if encodings < _ENCODING_LEVELS and (encoded := _ENCODED.match(text, reader.position)):
+            content = encoded[0][: encoded[0].rfind("}") + 1] or encoded[0]
+            reader.position += len(content)
+            for found in objects_in(_unescaped(content + "]" * content.startswith("[")), encodings + 1):
+                lead_in = text[previous_end : start.start()] + found.lead_in
+                yield Found(lead_in, found.node, found.state, reader.position)
+                previous_end = reader.position
+            continue
+        node: Object | list[Node] = Object() if start[0] == "{" else []
+        state: State = "whole"
         try:
-            reader.read_object(depth=1)
+            reader.fill(node, depth=1)
         except _Unreadable:
-            if reader.position >= len(text) and (reader.found.names_a_field or not reader.found.has_key or not answer):
-                return None, True
-            if reader.found.gives_a_value:
-                answer = None
-        else:
-            # An echo of the template, with placeholders for values, does not replace an answer.
-            if reader.found.gives_a_value:
-                answer = reader.found.values
-    return answer, False
+            state = "cut_off" if reader.position >= len(text) else "broken"
+        except _TooDeep:
+            state = "too_deep"
+        has_content = node.members if isinstance(node, Object) else node != [Object()]
+        # Braces with no key in them are prose or LaTeX, unless the text ends there.
+        if has_content or (state == "cut_off" and _may_begin_answer(text, start.start())):
+            yield Found(text[previous_end : start.start()], node, state, reader.position)
+            previous_end = reader.position
+
+
+def _may_begin_answer(text: str, brace: int) -> bool:
+    return not text.endswith(("_", "^"), 0, brace) and text.find("}", brace) < 0
 
 
 class _Reader:
-    def __init__(self, text: str, fields: Collection[str]) -> None:
+    def __init__(self, text: str, encodings: int) -> None:
         self.text = text
-        self.fields = fields
+        self.encodings = encodings
         self.position = 0
-        self.found = _Found()
 
-    def read_object(self, depth: int) -> None:
-        while self._next() != "}":
-            key = self._read_key(outermost=depth == 1)
-            self.found.has_key = True
-            asked = key in self.fields
-            self.found.names_a_field |= asked
-            scalar = self._read_value(depth)
-            if asked and depth <= self.found.depths.get(key, depth):
-                number = None if scalar is None else _to_value(scalar)
-                self.found.values[key], self.found.depths[key] = number, depth
-                self.found.gives_a_value |= scalar is None or not _is_placeholder(scalar)
+    def fill(self, node: Object | list[Node], depth: int) -> None:
+        if depth > limits.NESTING_DEPTH:
+            raise _TooDeep
+        self.position += 1
+        while self._next() != ("}" if isinstance(node, Object) else "]"):
+            key = self._read_key() if isinstance(node, Object) else None
+            child: Node = Scalar("")
+            try:
+                child = self._start_value()
+                if isinstance(child, Scalar):
+                    child = self._decoded(self._read_scalar(in_list=key is None), key)
+                else:
+                    self.fill(child, depth + 1)
+                    self._skip(_DECORATION)
+            finally:
+                if isinstance(node, Object):
+                    node.members.append((key or "", child))
+                else:
+                    node.append(child)
         self.position += 1
 
-    def _read_key(self, *, outermost: bool) -> str:
-        if string := _STRING.match(self.text, self.position):
-            key = self._take_string(string)
-        elif bare := _BARE_KEY.match(self.text, self.position):
-            key = bare[0]
-            if outermost and not self.found.has_key and key not in self.fields:
-                raise _Unreadable  # Braces in prose or LaTeX.
-            self.position = bare.end()
-        else:
-            raise _Unreadable
-        colon = _COLON.match(self.text, self.position)
-        assert colon
-        self.position = colon.end()
-        if not colon[1]:
-            raise _Unreadable
-        return key
-
-    def _read_value(self, depth: int) -> str | None:
-        """The text of a scalar, or None for an object or a list."""
-        first = self._next()
-        if first in "{[":
-            if depth >= limits.NESTING_DEPTH:
-                self.position = len(self.text) - 1
-                self.found.gives_a_value = True
-                raise _Unreadable
-            self.position += 1
-            if first == "{":
-                self.read_object(depth + 1)
-            else:
-                while self._next() != "]":
-                    self._read_value(depth + 1)
-                self.position += 1
-            return None
-        if string := _STRING.match(self.text, self.position):
-            return self._take_string(string)
-        if bare := _BARE_VALUE.match(self.text, self.position):
-            self.position = bare.end()
-            return bare[0]
+    def _read_key(self) -> str:
+        if key := _KEY.match(self.text, self.position):
+            self.position = key.end()
+            return _unescaped(key[1] or key[2] or (key[3] or "").strip())
+        self._skip(_UNFINISHED_KEY)
         raise _Unreadable
 
+    def _start_value(self) -> Node:
+        self._skip(_DECORATION)
+        if self.text.startswith((",", "}", "..."), self.position):
+            return Scalar("")
+        first = self._next()
+        return Object() if first == "{" else [] if first == "[" else Scalar("")
+
+    def _read_scalar(self, *, in_list: bool) -> Scalar:
+        """All that stands before the next key, so that no part of `1,250` or `"17" to "20"` passes for the whole."""
+        pieces: list[str] = []
+        if not in_list and self.text[self.position] in ",}":
+            if self._ends_value(self._next()):
+                return Scalar("")
+            pieces.append(",")
+        while True:
+            if string := _STRING.match(self.text, self.position):
+                pieces.append(_unescaped(string[string.lastindex or 0]))
+                self.position = string.end()
+            elif bare := self._skip(_BARE):
+                pieces.append(bare)
+            else:
+                raise _Unreadable
+            comment, end = _COMMENT.match(self.text, self.position), self.position
+            following = self._next()
+            gap = self.text[end : self.position]
+            if (in_list and (gap or following == "]")) or (not in_list and self._ends_value(following)):
+                break
+            if "\n" in gap and following.isalpha():
+                raise _Unreadable
+            pieces.append(gap if gap == "," else " ; " if "," in gap or ";" in gap else " ")
+        return Scalar("".join(pieces), comment[1].strip() if comment else "")
+
+    def _ends_value(self, following: str) -> bool:
+        return following == "}" or _KEY.match(self.text, self.position) is not None
+
+    def _decoded(self, scalar: Scalar, key: str | None) -> Node:
+        """The objects in a string that holds JSON itself, each under the words that lead up to it."""
+        if "{" not in scalar.text or self.encodings >= _ENCODING_LEVELS:
+            return scalar
+        visible, still_thinking = without_thinking(scalar.text)
+        if still_thinking or not (key in _MESSAGE_KEYS or _HOLDS_JSON.match(visible)):
+            return scalar
+        found = list(objects_in(visible, self.encodings + 1))
+        if not found or any(each.state != "whole" for each in found):
+            return scalar
+        return [Object([(each.lead_in[-80:], each.node)]) if each.lead_in else each.node for each in found]
+
     def _next(self) -> str:
-        gap = _GAP.match(self.text, self.position)
-        assert gap
-        self.position = gap.end()
+        self._skip(_GAP)
         if self.position >= len(self.text):
             raise _Unreadable
         return self.text[self.position]
 
-    def _take_string(self, string: re.Match[str]) -> str:
-        self.position = string.end()
-        if not (string[2] or string[4]):
-            raise _Unreadable
-        content = string[1] or string[3] or ""
-        if "\\" not in content:
-            return content
-        try:
-            return str(json.loads(f'"{content}"', strict=False))
-        except ValueError:
-            return content
+    def _skip(self, pattern: re.Pattern[str]) -> str:
+        found = pattern.match(self.text, self.position)
+        skipped = found[0] if found else ""
+        self.position += len(skipped)
+        return skipped
 
 
-def _to_value(scalar: str) -> float | Literal["null"] | None:
-    scalar = scalar.strip().replace("−", "-").replace("–", "-")
-    if scalar.lower() in ("null", "none"):
-        return "null"
-    if fraction := _FRACTION.fullmatch(scalar):
-        above, below = to_number(fraction[1]), to_number(fraction[2])
-        return to_number(above / below) if above is not None and below else None
-    return to_number(scalar)
-
-
-def _is_placeholder(scalar: str) -> bool:
-    return scalar.strip().startswith(("<", "...", "…", "number"))
+def _unescaped(content: str) -> str:
+    """Escapes that JSON does not know stay as they are."""
+    return _ESCAPE.sub(lambda run: plain(json.loads(f'"{run[0]}"')), content) if "\\" in content else content

@@ -1,19 +1,20 @@
-"""Finds a model's answer in its reply. A value is a number that the model wrote in a whole object, or it is None."""
+"""Finds a model's answer in its reply, in three stages: normalise the text, choose the answer, read each value."""
 
 import json
-import re
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NoReturn
 
 from plotchain._util import limits
-from plotchain._util.reading import to_number
-from plotchain.scoring.loose_json import last_answer
+from plotchain.scoring.answer_choice import choose_answer
+from plotchain.scoring.asked_fields import AskedFields
+from plotchain.scoring.markup import plain, plain_characters
+from plotchain.scoring.thinking import without_thinking
 
 Ending = Literal["complete", "truncated", "refused"]
 ReplyStatus = Literal["ok", "empty", "truncated", "refused", "unparsable"]
-
-_THINK_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,51 +27,59 @@ class Parsed:
     unreadable: frozenset[str] = frozenset()
 
 
-def parse_reply(text: str, fields: Iterable[str], ending: Ending = "complete") -> Parsed:
-    """A reply that did not end by itself answers nothing. Takes time linear in the reply's length."""
+def parse_reply(
+    text: str, fields: Iterable[str], ending: Ending = "complete", units: Mapping[str, str] | None = None
+) -> Parsed:
+    """A reply that did not end by itself answers nothing. Takes time linear in the reply's length.
+
+    A field that `units` leaves out is asked in the unit that ends its name, if any.
+    """
     nothing: dict[str, float | None] = dict.fromkeys(fields)
     if ending != "complete":
         return Parsed(ending, nothing)
     if len(text) > limits.REPLY_CHARACTERS:
         return Parsed("unparsable", nothing)
-    whole = _strict_object(text)
-    strict = whole is not None
-    if whole and all(type(whole.get(name)) is float for name in nothing):
-        return Parsed("ok", {name: to_number(whole[name]) for name in nothing}, strict)
-    visible, still_thinking = (text, False) if strict else _without_thinking(text)
+    bare = text.strip()
+    fenced = bare.startswith("```json\n") and bare.endswith("```")
+    whole = _strict_json(bare[7:-3] if fenced else text)
+    is_object = isinstance(whole, dict)
+    strict = is_object and not fenced
+    if isinstance(whole, dict) and whole and whole.keys() == nothing.keys() and all(map(_is_plain, whole.values())):
+        return Parsed("ok", nothing | whole, strict, frozenset(name for name in whole if whole[name] is None))
+
+    text = plain_characters(whole if isinstance(whole, str) else text)
+    visible, still_thinking = (text, False) if is_object else without_thinking(text)
     if still_thinking:
         return Parsed("truncated", nothing)
+    visible = plain(visible)
     if not visible.strip():
         return Parsed("empty", nothing)
-    answer, cut_off = last_answer(visible, nothing.keys())
-    if cut_off:
-        return Parsed("truncated", nothing)
-    if answer is None:
-        return Parsed("unparsable", nothing, strict)
-    numbers = {name: value for name, value in answer.items() if isinstance(value, float)}
-    return Parsed("ok", nothing | numbers, strict, frozenset(name for name in answer if answer[name] == "null"))
+    answer = choose_answer(visible, _asked(tuple(nothing), tuple((units or {}).items())))
+    if isinstance(answer, str):
+        return Parsed("unparsable" if strict else answer, nothing, strict)
+    return Parsed(
+        "ok",
+        nothing | {name: value for name, value in answer.items() if isinstance(value, float)},
+        strict,
+        nulls=frozenset(name for name, value in answer.items() if value == "null"),
+        unreadable=frozenset(name for name, value in answer.items() if value == "unreadable"),
+    )
 
 
-def _without_thinking(text: str) -> tuple[str, bool]:
-    """The text outside think tags, and whether it ends inside one."""
-    kept: list[str] = []
-    position, thinking = 0, False
-    for tag in _THINK_TAG.finditer(text):
-        closing = bool(tag[1])
-        if closing and not thinking:
-            kept.clear()  # Some chat templates put the opening tag in the prompt.
-        elif not thinking:
-            kept.append(text[position : tag.start()])
-        position, thinking = tag.end(), not closing
-    return "".join([*kept, text[position:]]), thinking
+@lru_cache(maxsize=256)
+def _asked(fields: tuple[str, ...], units: tuple[tuple[str, str], ...]) -> AskedFields:
+    return AskedFields(fields, dict(units))
 
 
-def _strict_object(text: str) -> dict[str, object] | None:
+def _is_plain(value: object) -> bool:
+    return value is None or (isinstance(value, float) and math.isfinite(value))
+
+
+def _strict_json(text: str) -> object:
     try:
-        value = _STRICT.decode(text)
+        return _STRICT.decode(text)
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
 
 
 def _refuse(constant: str) -> NoReturn:

@@ -43,7 +43,7 @@ def score_reply(item: Item, text: str, policy: Policy | str = "plotread", *, end
     """`policy` is `plotread`, `strict` or a loaded policy. A reply that did not end by itself answers nothing."""
     if isinstance(policy, str):
         policy = Policy.built_in(policy)
-    parsed = parse_reply(text, item.fields, ending)
+    parsed = parse_reply(text, item.fields, ending, item.units)
     tolerances = {name: policy.tolerance(item, name) for name in item.fields}
     passed = {name: _passes(item, name, parsed, tolerance) for name, tolerance in tolerances.items()}
     fields = {}

@@ -55,7 +55,8 @@ def test_loose_replies_give_their_values(reply):
         '"nan"',
         "null",
         "1/0",
-        "[1]",
+        "[1, 2]",
+        "1,200",
         '"1.2 kHz"',
         '"1,200"',
         "2 * 3",
@@ -77,7 +78,6 @@ def test_what_is_no_number_spoils_only_its_own_field(value):
         (f'{{"answer": {ANSWER}, "why": "beca', "truncated"),
         ("a is 1.5 and b is -2", "unparsable"),
         ('{"other": 1}', "unparsable"),
-        ('{"a": 1,200, "b": 2}', "unparsable"),
         (f'Draft {ANSWER} Final ```{{"a": 7, "b": 1\n```', "unparsable"),
         ('{"a": 1, "b": ' + "[" * 100_000, "unparsable"),
         (ANSWER + " " * limits.REPLY_CHARACTERS, "unparsable"),
@@ -108,7 +108,9 @@ def test_any_text_gives_finite_numbers_or_none(reply):
     assert all(value is None or abs(value) < float("inf") for value in parse_reply(reply, FIELDS).values.values())
 
 
-@pytest.mark.parametrize("unit", ["{", '{"', '{"a":', '{"a": 1} ', "</think>", "{/*", "{'a", '{"a":[1,'])
+@pytest.mark.parametrize(
+    "unit", ["{", '{"', '{"a":', '{"a": 1} ', "</think>", "{/*", "{'a", '{"a":[1,', '{\\"a\\":1}', "\\text{"]
+)
 def test_the_number_of_steps_grows_with_the_length_and_no_faster(unit):
     def steps(repeats):
         calls = []
