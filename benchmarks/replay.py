@@ -13,6 +13,7 @@ from benchmarks.timing import Command, medians
 from plotchain._util.installation import frozen_suite
 from plotchain.dataset.loading import INDEX, load_dataset
 from plotchain.dataset.manifest import write_manifest
+from plotchain.models.names import Model
 from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
 from plotchain.paper.importer import import_release
@@ -73,7 +74,7 @@ def _recorded_copies(folder: Path, copies: int) -> Path:
     (folder / "dataset" / INDEX).write_text("".join(json.dumps(entry) + "\n" for entry in entries))
     write_manifest(folder / "dataset", suite="v1")
     recording, header = (
-        Recording(folder / "cassettes", "gpt-4.1"),
+        Recording(folder / "cassettes", Model.parse("gpt-4.1")),
         Header("openai", "gpt-4.1", None, asdict(Settings())),
     )
     for number, request in enumerate(build_requests(load_dataset(folder / "dataset"))):

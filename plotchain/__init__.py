@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from plotchain.dataset.item import Item
     from plotchain.dataset.loading import Dataset, load_dataset
     from plotchain.dataset.tolerance import Tolerance
+    from plotchain.models.function_results import Response, TryAgain
     from plotchain.reporting.comparison import Comparison, compare_reports
     from plotchain.reporting.gate import judge
     from plotchain.reporting.schema import Gate, Report
     from plotchain.reporting.storage import load_report
+    from plotchain.running.evaluate import evaluate
     from plotchain.scoring.policy import Policy, load_policy
     from plotchain.scoring.score import FieldScore, Score, score_reply
     from plotchain.suites.generator import generate
@@ -30,10 +32,13 @@ __all__ = [
     "PlotChainError",
     "Policy",
     "Report",
+    "Response",
     "Score",
     "Tolerance",
+    "TryAgain",
     "__version__",
     "compare_reports",
+    "evaluate",
     "generate",
     "judge",
     "load_dataset",
@@ -48,10 +53,12 @@ _HOMES = {
     "dataset.item": ("Item",),
     "dataset.loading": ("Dataset", "load_dataset"),
     "dataset.tolerance": ("Tolerance",),
+    "models.function_results": ("Response", "TryAgain"),
     "reporting.comparison": ("Comparison", "compare_reports"),
     "reporting.gate": ("judge",),
     "reporting.schema": ("Gate", "Report"),
     "reporting.storage": ("load_report",),
+    "running.evaluate": ("evaluate",),
     "scoring.policy": ("Policy", "load_policy"),
     "scoring.score": ("FieldScore", "Score", "score_reply"),
     "suites.generator": ("generate",),

@@ -1,10 +1,10 @@
 """The conformance suite: one test per item of the dataset, whatever its families are."""
 
-from plotchain.plugin.worker import ToleranceMiss
+from plotchain.plugin.tests import ToleranceMiss
 from plotchain.reporting.render.terminal import failure_table
 
 
 def test_plot(reading):
-    item, score = reading.item, reading.score
-    if not all(score.fields[name].passed for name in item.final_fields):
-        raise ToleranceMiss(failure_table(item, score, reading.reply_text))
+    item, entry = reading.item, reading.entry
+    if not all(entry["fields"][name]["passed"] for name in item.final_fields):
+        raise ToleranceMiss(failure_table(item, entry))

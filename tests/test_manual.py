@@ -61,7 +61,7 @@ def test_quoted_examples_are_the_files(page, language, example):
 
 def test_every_option_and_public_name_is_documented():
     options, api = (CHECKOUT / "docs/options.md").read_text(), (CHECKOUT / "docs/api.md").read_text()
-    assert [option for option, _, _ in flags.CALLING + flags.JUDGING if f"`{option}" not in options] == []
+    assert [option for option, _, _ in flags.ALL if f"`{option}" not in options] == []
     assert [name for name in plotchain.__all__ if not getattr(plotchain, name) or name not in api] == []
 
 

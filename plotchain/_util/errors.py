@@ -11,4 +11,5 @@ class ExitStatus(IntEnum):
     PASSED = 0
     FAILED = 1
     INCOMPLETE = 2
+    CRASHED = 3
     CANNOT_RUN = 4

@@ -1,6 +1,7 @@
 """Where PlotChain runs: its folders, in a checkout or an installed package, and the cores that it may use."""
 
 import os
+import sys
 from importlib.resources import files
 from pathlib import Path
 
@@ -25,3 +26,8 @@ def _shipped(name: str) -> Path:
 def usable_cores() -> int:
     """Fewer than the machine has where the process is pinned to some, as in a container."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def child_environment() -> dict[str, str]:
+    """For a Python process that must find the same modules as this one."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(package_folder().parent)])}

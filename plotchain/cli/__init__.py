@@ -3,18 +3,22 @@
 import argparse
 import io
 import sys
+import traceback
 from collections.abc import Sequence
 from typing import NoReturn
 
 from plotchain._util.errors import ExitStatus, PlotChainError
+from plotchain._util.terminal import forgiving_output
 from plotchain._util.text import printable
 from plotchain._util.version import VERSION
-from plotchain.cli import audit, compare, generate, import_release, record, run
+from plotchain.cli import accept, audit, compare, export, generate, import_release, record, run
 
 _COMMANDS = {
     "run": (run, "run the conformance suite on a model"),
     "record": (record, "fill the cassettes from one process, without scoring"),
     "compare": (compare, "rank reports and test their differences"),
+    "accept": (accept, "make a run the new baseline, as a small file that diffs well"),
+    "export": (export, "write an answer sheet, an image folder or a table for other tools"),
     "generate": (generate, "write a dataset from a seed"),
     "audit": (audit, "check a dataset for damage, duplicates and guessable answers"),
     "import": (import_release, "turn the paper's release into a dataset and cassettes"),
@@ -31,15 +35,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    try:
-        return _dispatch(list(sys.argv[1:] if argv is None else argv))
-    except PlotChainError as error:
-        for line in str(error).split("\n"):
-            print(f"plotchain: {printable(line)}", file=sys.stderr)
-        return ExitStatus.CANNOT_RUN
-    except KeyboardInterrupt:
-        print("plotchain: interrupted", file=sys.stderr)
-        return ExitStatus.INCOMPLETE
+    with forgiving_output():
+        try:
+            return _dispatch(list(sys.argv[1:] if argv is None else argv))
+        except PlotChainError as error:
+            for line in str(error).split("\n"):
+                print(f"plotchain: {printable(line)}", file=sys.stderr)
+            return ExitStatus.CANNOT_RUN
+        except KeyboardInterrupt:
+            print("plotchain: interrupted", file=sys.stderr)
+            return ExitStatus.INCOMPLETE
+        except Exception:  # Python's own status would be 1, which here means a regression.
+            traceback.print_exc()
+            return ExitStatus.CRASHED
 
 
 def _dispatch(arguments: list[str]) -> int:

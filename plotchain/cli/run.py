@@ -9,7 +9,7 @@ from plotchain.running import flags
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Only for --help: pytest reads the arguments itself."""
-    flags.declare(parser.add_argument, flags.CALLING + flags.JUDGING)
+    flags.declare(parser.add_argument, flags.ALL)
     parser.epilog = "pytest's own options work too, such as -n 8, -k, -x, -q and --junitxml=FILE."
 
 

@@ -88,7 +88,7 @@ def _free_take(run: RawRun, taken: set[str]) -> str:
 def _write_recording(
     run: RawRun, take: str, requests: dict[str, Request], cassettes: Path, release: Path
 ) -> ImportedTake:
-    recording = Recording(cassettes, run.model.label, take)
+    recording = Recording(cassettes, run.model, take)
     origin = run.path.relative_to(release).as_posix()
     header = Header(run.model.provider, run.model.name, endpoint=None, settings={}, imported_from=origin)
     known = {item_id: answer for item_id, answer in run.answers.items() if item_id in requests}

@@ -9,6 +9,7 @@ import pytest
 from plotchain._util.text import printable
 from plotchain.reporting.render import findings, terminal
 from plotchain.reporting.schema import Report
+from plotchain.running.run import Conclusion
 
 _ERRORS_SHOWN = 3
 
@@ -17,18 +18,17 @@ _ERRORS_SHOWN = 3
 class Summary:
     """The controller fills this in."""
 
-    cannot_run: str | None = None
     plan: list[str] = field(default_factory=list)
-    report: Report | None = None
-    files: list[Path] = field(default_factory=list)
+    conclusion: Conclusion | None = None
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:
-        stats = terminalreporter.stats
+        stats, conclusion = terminalreporter.stats, self.conclusion
+        cannot_run = conclusion and conclusion.cannot_run
         whole: dict[str, list[pytest.TestReport]] = {kind: stats[kind] for kind in ("error", "") if kind in stats}
         if "error" in stats:
             # An outage repeats one error hundreds of times. The summary counts them by cause instead.
-            stats["error"] = stats["error"][: 0 if self.cannot_run else _ERRORS_SHOWN]
+            stats["error"] = stats["error"][: 0 if cannot_run else _ERRORS_SHOWN]
         if "" in stats:
             # pytest searches all of these for output once per failure, which takes quadratic time.
             stats[""] = [report for report in stats[""] if any("teardown" in name for name, _ in report.sections)]
@@ -36,24 +36,24 @@ class Summary:
             yield
         finally:
             stats.update(whole)
-        if self.cannot_run:
-            terminalreporter.line(printable(f"plotchain: {self.cannot_run}"), red=True)
-        elif self.report:
-            self._print_report(terminalreporter, self.report)
+        if cannot_run:
+            terminalreporter.line(printable(f"plotchain: {cannot_run}"), red=True)
+        elif conclusion and conclusion.report:
+            self._print_report(terminalreporter, conclusion.report, conclusion)
         for line in self.plan:
             terminalreporter.line(line)
 
-    def _print_report(self, out: pytest.TerminalReporter, report: Report) -> None:
+    def _print_report(self, out: pytest.TerminalReporter, report: Report, conclusion: Conclusion) -> None:
         out.section(printable(findings.title(report)))
         for line in terminal.summary(report):
             out.line(line)
-        for line in findings.warnings(report):
+        for line in findings.warnings(report) + conclusion.notes:
             out.line(printable(line), yellow=True)
         if report["gate"]:
             verdict, *details = map(printable, findings.gate(report))
             out.line(verdict, bold=True, **{"green" if report["gate"]["verdict"] == "pass" else "red": True})
             for line in details:
                 out.line(line)
-        path, *beside = self.files
+        path, *beside = conclusion.files
         shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
         out.line(printable(f"report: {shown}, with {' and '.join(other.suffix for other in beside)} beside it"))

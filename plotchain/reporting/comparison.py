@@ -7,8 +7,23 @@ from typing import TypedDict
 
 from plotchain._util.errors import PlotChainError
 from plotchain.reporting import paired, rates
-from plotchain.reporting.gate import FALSE_ALARMS, Basis, run_name, verdicts
-from plotchain.reporting.schema import DatasetEntry, PairedTest, Rate, Report, Totals
+from plotchain.reporting.entries import attempts
+from plotchain.reporting.gate import FALSE_ALARMS, changes, run_name
+from plotchain.reporting.pairing import Pairing, check_comparable, setting_changes
+from plotchain.reporting.precision import precision
+from plotchain.reporting.schema import (
+    AbsentValues,
+    DatasetChanges,
+    DatasetEntry,
+    ErrorRatio,
+    PairedTest,
+    Precision,
+    Rate,
+    Report,
+    Stability,
+    Totals,
+)
+from plotchain.reporting.summaries import absent_values, stability
 
 FORMAT = 1
 
@@ -19,6 +34,11 @@ class Standing(TypedDict):
     complete: bool
     totals: Totals
     families: dict[str, Rate]
+    difficulties: dict[str, Rate]
+    looks: dict[str, Rate]
+    precision: Precision
+    absent_values: AbsentValues
+    stability: Stability
     mean_latency_s: float | None
     cost_per_item_usd: float | None
 
@@ -29,6 +49,9 @@ class Pair(PairedTest):
     first: str
     second: str
     p_holm: float
+    precision: ErrorRatio | None  # the second's errors over the first's
+    setting_changes: list[str]
+    dataset_changes: DatasetChanges | None
 
 
 class Comparison(TypedDict):
@@ -45,13 +68,13 @@ def compare_reports(reports: Sequence[Report], sources: Sequence[str] | None = N
         raise PlotChainError("there is no report to compare")
     sources = sources or [f"report {number}" for number in range(1, len(reports) + 1)]
     for report, source in zip(reports, sources, strict=True):
-        Basis.of(reports[0]).check(report, source, sources[0], across_probes=True)
-    runs = [(_standing(name, report), verdicts(report)) for name, report in zip(_names(reports), reports, strict=True)]
+        check_comparable(reports[0], report, source, sources[0], side_by_side=True)
+    runs = [(_standing(name, report), report) for name, report in zip(_names(reports), reports, strict=True)]
     runs.sort(key=lambda run: (not run[0]["complete"], -(run[0]["totals"]["items"]["rate"] or 0)))
     pairs = [
-        _pair(first["name"], before, second["name"], after)
+        pair
         for (first, before), (second, after) in combinations(runs, 2)
-        if before.keys() & after.keys()
+        if (pair := _pair(first["name"], before, second["name"], after))
     ]
     for pair, adjusted in zip(pairs, paired.holm([pair["p"] for pair in pairs]), strict=True):
         pair["p_holm"], pair["significant"] = adjusted, adjusted <= FALSE_ALARMS
@@ -71,30 +94,43 @@ def _names(reports: Sequence[Report]) -> list[str]:
 
 
 def _standing(name: str, report: Report) -> Standing:
-    totals, cost = rates.totals(report["items"]), report["cost"]["usd"]
+    items, cost = report["items"], report["cost"]["usd"]
+    totals, replies = rates.totals(items), sum(bool(attempt["reply"]) for item in items for attempt in attempts(item))
     return {
         "name": name,
         "model": report["model"],
         "complete": report["complete"],
         "totals": totals,
-        "families": rates.grouped(report["items"], "family", rates.item_rate),
+        "families": rates.grouped(items, "family", rates.item_rate),
+        "difficulties": rates.grouped(items, "difficulty", rates.item_rate),
+        "looks": rates.grouped(items, "look", rates.item_rate),
+        "precision": precision(items),
+        "absent_values": absent_values(items),
+        "stability": stability(items),
         "mean_latency_s": report["latency"]["mean_s"],
-        "cost_per_item_usd": None if cost is None else cost / totals["items"]["total"],
+        "cost_per_item_usd": None if cost is None or not replies else cost / replies,
     }
 
 
-def _pair(first: str, before: dict[str, bool], second: str, after: dict[str, bool]) -> Pair:
-    outcomes = Counter((before[item], after[item]) for item in before.keys() & after.keys())
-    items, lost, gained = outcomes.total(), outcomes[True, False], outcomes[False, True]
+def _pair(first: str, before: Report, second: str, after: Report) -> Pair | None:
+    pairing = Pairing.of(after["items"], before["items"])
+    if not (by_item := changes(pairing.answered)):
+        return None
+    lost, gained = paired.lost_and_gained(by_item)
     return {
         "first": first,
         "second": second,
-        "items": items,
+        "items": len(by_item),
         "lost": lost,
         "gained": gained,
-        "change_points": 100 * (gained - lost) / items,
-        "ci95_points": paired.bootstrap_interval(lost, gained, items),
+        "change_points": 100 * (gained - lost) / len(by_item),
+        "ci95_points": paired.bootstrap_interval(by_item),
         "p": paired.p_different(lost, gained),
         "p_holm": 1.0,
         "significant": False,
+        "precision": paired.error_ratio(pairing.answered, two_sided=True),
+        "setting_changes": setting_changes(after, before),
+        "dataset_changes": pairing.changes
+        if pairing.changed or after["dataset"]["sha256"] != before["dataset"]["sha256"]
+        else None,
     }

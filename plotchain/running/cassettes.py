@@ -2,26 +2,24 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import count
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.reading import read_object, to_number
-from plotchain._util.text import clip, printable, safe_name
+from plotchain._util.reading import read_object
+from plotchain._util.text import clip, printable, safe_name, sha256
 from plotchain._util.writing import write_once
-from plotchain.models.names import DEFAULT_TAKE
+from plotchain.models.endings import is_outage
+from plotchain.models.names import DEFAULT_TAKE, Model
 from plotchain.models.reply import Reply
 from plotchain.running.request import Request
-from plotchain.scoring.parsing import Ending
 
 FORMAT = 1
 HEADER = "recording.json"
-
-_ENDINGS = get_args(Ending)
-_TEXTS = ("finish_reason", "model_version", "recorded_at")
-_COUNTS = ("input_tokens", "cached_input_tokens", "output_tokens", "reasoning_tokens")
 
 
 @dataclass(frozen=True)
@@ -34,25 +32,47 @@ class Header:
     settings: dict[str, Any]
     imported_from: str | None = None
 
+    @property
+    def settings_sha256(self) -> str:
+        chosen = {key: value for key, value in self.settings.items() if value is not None}
+        return sha256(json.dumps(chosen, sort_keys=True))[:16]
+
     def differences(self, wanted: "Header") -> list[str]:
         mine, theirs = ({"endpoint": header.endpoint, **header.settings} for header in (self, wanted))
         return [
-            clip(f"{key} {json.dumps(mine.get(key))}, not {json.dumps(theirs.get(key))}", 300)
-            for key in theirs
-            if mine.get(key) != theirs[key]
+            f"{key} {clip(json.dumps(mine.get(key)), 140)}, not {clip(json.dumps(theirs.get(key)), 140)}"
+            for key in theirs | mine
+            if mine.get(key) != theirs.get(key)
         ]
 
 
+@dataclass(frozen=True, slots=True)
+class Cassette:
+    """A reply, with digests of the settings and of the user's code that made it. The first release stored neither."""
+
+    reply: Reply
+    settings_sha256: str | None = None
+    sources: dict[str, str] = field(default_factory=dict)
+
+
 class Recording:
-    def __init__(self, cassettes: Path, model: str, take: str = DEFAULT_TAKE, probe: str | None = None) -> None:
-        self.folder = cassettes / safe_name(model) / (safe_name(take) + (f"+{probe}" if probe else ""))
+    def __init__(self, cassettes: Path, model: Model, take: str = DEFAULT_TAKE, probe: str | None = None) -> None:
+        self.folder = cassettes / safe_name(model.label) / (safe_name(take) + (f"+{probe}" if probe else ""))
+        self._provider = model.provider
+        self._loaded: dict[str, Cassette] = {}
 
     def path(self, request: Request) -> Path:
-        repeat = f"-{request.repeat + 1}" if request.repeat else ""
-        return self.folder / f"{request.prompt_sha256[:12]}-{(request.image_sha256 or 'none')[:16]}{repeat}.json"
+        return self.folder / _file_name(request)
 
     def has(self, request: Request) -> bool:
-        return os.path.lexists(self.path(request))
+        """A damaged cassette counts: it was paid for, and may be restored."""
+        try:
+            return self.cassette(request) is not None
+        except PlotChainError:
+            return True
+
+    def has_replies(self) -> bool:
+        return any(self._reply_files())
 
     def header(self) -> Header | None:
         path = self.folder / HEADER
@@ -70,7 +90,7 @@ class Recording:
         header = self.header()
         if header is None:
             # The header is written before the first reply, so look again in case another run has just done both.
-            if self._reply_files() and self.header() is None:
+            if self.has_replies() and self.header() is None:
                 raise PlotChainError(f"{self.folder / HEADER}: is missing; restore it, or record anew with --take=NAME")
         elif differences := header.differences(wanted):
             raise PlotChainError(
@@ -81,15 +101,22 @@ class Recording:
             )
 
     def load(self, request: Request) -> Reply | None:
-        path = self.path(request)
-        if not os.path.lexists(path):
-            return None
-        try:
-            return _reply_from(read_object(path, FORMAT), request, path)
-        except PlotChainError as error:
-            raise PlotChainError(f"damaged cassette {error}. Restore it, or delete it to ask again") from error
+        cassette = self.cassette(request)
+        return cassette.reply if cassette else None
 
-    def store(self, header: Header, request: Request, reply: Reply) -> Reply:
+    def cassette(self, request: Request) -> Cassette | None:
+        """None also for a server's trouble that was recorded as a reply."""
+        name = _file_name(request)
+        if name not in self._loaded:
+            if not os.path.lexists(path := self.folder / name):
+                return None
+            cassette = _read_cassette(path, request)
+            if is_outage(cassette.reply, self._provider, request.item.fields):
+                return None
+            self._loaded[name] = cassette
+        return self._loaded[name]
+
+    def store(self, header: Header, request: Request, reply: Reply, sources: dict[str, str] | None = None) -> Reply:
         """Returns the reply that the recording now holds: an earlier one is never overwritten."""
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self.folder / HEADER).exists():
@@ -100,26 +127,41 @@ class Recording:
             "prompt_sha256": request.prompt_sha256,
             "image_sha256": request.image_sha256,
         }
-        if write_once(self.path(request), _serialized(identity | asdict(reply))):
-            return reply
-        return self.load(request) or reply
+        origin = {"settings_sha256": header.settings_sha256} | ({"sources": sources} if sources else {})
+        path = self.path(request)
+        while not write_once(path, _serialized(identity | asdict(reply) | origin)):
+            if earlier := self.load(request):
+                return earlier
+            names = (path.with_name(f"{path.name}.outage-{number}") for number in count(1))
+            path.rename(next(name for name in names if not name.exists()))
+        return reply
 
     def explain_miss(self, request: Request) -> str:
-        for prompt, image in self._digests_by_item.get(request.item.id, ()):
-            same_prompt, same_image = prompt == request.prompt_sha256, image == request.image_sha256
-            if same_prompt != same_image:
-                return f"the {'image' if same_prompt else 'prompt'} differs from the recorded one"
-            if not same_prompt:
-                return "the prompt and the image differ from the recorded ones"
-        return f"nothing recorded for this item in {self.folder}"
+        if os.path.lexists(self.path(request)):
+            return "what was recorded is a server's trouble, not a reply; run without --replay to ask again"
+        return self.changed_since_recorded(request) or (
+            f"repeat {request.repeat + 1} is not recorded in {self.folder}"
+            if request.repeat
+            else f"nothing recorded for this item in {self.folder}"
+        )
 
-    def _reply_files(self) -> list[Path]:
-        return sorted(self.folder.glob("[0-9a-f]*-*.json"))
+    def changed_since_recorded(self, request: Request) -> str | None:
+        """How the item differs from one of the same id that has a reply here."""
+        recorded = self._digests_by_item.get(request.item.id, [])
+        if not recorded or (request.prompt_sha256, request.image_sha256) in recorded:
+            return None
+        prompt, image = recorded[0]
+        if prompt != request.prompt_sha256 and image != request.image_sha256:
+            return "the prompt and the image differ from the recorded ones"
+        return f"the {'image' if prompt == request.prompt_sha256 else 'prompt'} differs from the recorded one"
+
+    def _reply_files(self) -> Iterator[Path]:
+        return self.folder.glob("[0-9a-f]*-*.json")
 
     @cached_property
     def _digests_by_item(self) -> dict[str, list[tuple[object, object]]]:
         found: dict[str, list[tuple[object, object]]] = {}
-        for path in self._reply_files():
+        for path in sorted(self._reply_files()):
             try:
                 stored = read_object(path, FORMAT)
             except PlotChainError:
@@ -129,22 +171,29 @@ class Recording:
         return found
 
 
+def _file_name(request: Request) -> str:
+    duplicate = f"-{request.duplicate + 1}" if request.duplicate else ""
+    repeat = f"-r{request.repeat + 1}" if request.repeat else ""
+    return f"{request.prompt_sha256[:12]}-{(request.image_sha256 or 'none')[:16]}{duplicate}{repeat}.json"
+
+
 def _serialized(content: dict[str, Any]) -> str:
     return json.dumps({"format": FORMAT, **content}, indent=1) + "\n"
 
 
-def _reply_from(stored: dict[str, Any], request: Request, path: Path) -> Reply:
-    latency = stored.get("latency_s")
-    sound = {
-        "prompt_sha256": stored.get("prompt_sha256") == request.prompt_sha256,
-        "image_sha256": stored.get("image_sha256") == request.image_sha256,
-        "text": isinstance(stored.get("text"), str),
-        "ending": stored.get("ending") in _ENDINGS,
-        "sent": isinstance(stored.get("sent"), dict),
-        "latency_s": latency is None or to_number(latency) == latency,
-        **{key: isinstance(stored.get(key), str | None) for key in _TEXTS},
-        **{key: isinstance(stored.get(key), int | None) for key in _COUNTS},
-    }
-    if wrong := [key for key, right in sound.items() if not right]:
-        raise PlotChainError(f'{path}: "{wrong[0]}" is missing or wrong')
-    return Reply(**{key: stored.get(key) for key in Reply.__slots__})  # type: ignore[arg-type]
+def _read_cassette(path: Path, request: Request) -> Cassette:
+    place = ""
+    try:
+        stored = read_object(path, FORMAT)
+        place = f"{path}: "
+        sound = {
+            "prompt_sha256": stored.get("prompt_sha256") == request.prompt_sha256,
+            "image_sha256": stored.get("image_sha256") == request.image_sha256,
+            "settings_sha256": isinstance(stored.get("settings_sha256"), str | None),
+            "sources": isinstance(stored.get("sources", {}), dict),
+        }
+        if wrong := [key for key, right in sound.items() if not right]:
+            raise PlotChainError(f'"{wrong[0]}" is missing or wrong')
+        return Cassette(Reply.from_stored(stored), stored.get("settings_sha256"), stored.get("sources", {}))
+    except PlotChainError as error:
+        raise PlotChainError(f"damaged cassette {place}{error}. Restore it, or delete it to ask again") from error

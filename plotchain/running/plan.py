@@ -1,115 +1,124 @@
-"""A run as its options define it: the items, their recording, and what must hold before the first call."""
+"""A run as its options define it: the items, their recording, and what is sent for each."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
 from functools import cached_property
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.text import printable, quoted, suggestion
-from plotchain._util.writing import check_writable
+from plotchain._util.text import counted, printable
+from plotchain.dataset.appearance import as_seen, what_changes
+from plotchain.dataset.item import Item
 from plotchain.dataset.loading import load_dataset
 from plotchain.models.cost import PriceList
 from plotchain.models.providers import connect
-from plotchain.models.providers.base import Connection, Fatal
+from plotchain.models.providers.base import Call, Connection, Provider
+from plotchain.models.providers.python_function import PythonFunction, load_function
 from plotchain.models.redaction import Redactor
-from plotchain.models.settings import Settings
-from plotchain.running.cassettes import Header, Recording
+from plotchain.reporting.schema import Caveat
+from plotchain.running import caveats
+from plotchain.running.answer_sheet import read_answers
+from plotchain.running.cassettes import Cassette, Header, Recording
 from plotchain.running.options import RunOptions
 from plotchain.running.request import Request, build_requests
+from plotchain.running.selection import select
+from plotchain.running.sources import function_digest, module_digests
 
 
-class Run:
+class Plan:
     def __init__(self, options: RunOptions, *, verify: bool = True) -> None:
         self.options = options
         self.model = options.model
         self.dataset = load_dataset(options.dataset, verify=verify)
-        self.recording = Recording(options.cassettes, self.model.label, options.take, options.probe)
-        self.all_requests = build_requests(self.dataset, options.probe)
-        self.requests = self._select()
+        self.recording = Recording(options.cassettes, self.model, options.take, options.probe)
+        self._requests = {request.item.id: request for request in build_requests(self.dataset, options.probe)}
+        self.askable = [request.item for request in self._requests.values()]
+        self.items = select(self.dataset, self.askable, options)
+        self.answers = read_answers(options.answers, self.dataset) if options.answers else None
+        self.is_recorded = not (self.model.built_in or options.answers)
+        self.may_call = self.is_recorded and not options.replay
 
-    @property
-    def may_call(self) -> bool:
-        """Whether the run can spend anything."""
-        return not (self.options.replay or self.model.built_in)
+    def requests_of(self, item: Item) -> list[Request]:
+        first = self._requests[item.id]
+        return [first, *(replace(first, repeat=repeat) for repeat in range(1, self.options.repeats))]
+
+    def requests(self, items: Iterable[Item]) -> list[Request]:
+        return [request for item in items for request in self.requests_of(item)]
+
+    def unrecorded(self, items: Iterable[Item]) -> list[Request]:
+        return [request for request in self.requests(items) if not self.recording.has(request)] if self.may_call else []
 
     @cached_property
     def endpoint(self) -> str | None:
         return self.model.endpoint(self.options.endpoint)
 
-    @cached_property
+    @property
     def redactor(self) -> Redactor:
-        return Redactor(self.endpoint, self.options.key_variable)
+        """Made anew each time, since a user's code may load a key at any moment."""
+        return Redactor(self.endpoint if self.may_call else None, self.options.key_variable)
 
     @cached_property
     def header(self) -> Header:
         endpoint = self.redactor.url(self.endpoint) if self.endpoint else None
-        settings = self.redactor.settings(asdict(self.options.settings))
+        settings = self.redactor.settings(asdict(self.options.settings) | self.options.experiment.settings)
         return Header(self.model.provider, self.model.name, endpoint, settings)
-
-    @cached_property
-    def prices(self) -> PriceList:
-        return PriceList(self.model, self.origin.endpoint if self.origin else None)
 
     @cached_property
     def origin(self) -> Header | None:
         """Where the replies come from: what the recording says, or else what this run would record."""
-        return self.recording.header() or (self.header if self.may_call else None)
+        return (self.recording.header() or (self.header if self.may_call else None)) if self.is_recorded else None
 
-    def unrecorded(self, requests: Sequence[Request]) -> list[Request]:
-        return [request for request in requests if not self.recording.has(request)] if self.may_call else []
+    @cached_property
+    def prices(self) -> PriceList:
+        return PriceList(self.model, self.origin.endpoint if self.origin else None, self.options.price)
 
-    def check_ready(self) -> None:
-        """Raises for whatever would otherwise show only after money was spent."""
-        if self.model.built_in:
-            self.model.endpoint(self.options.endpoint)
-            return
-        recorded = self.origin  # Under --replay too, so that a damaged header is named first.
-        if not self.may_call:
-            return
-        calls = self.unrecorded(self.requests)
-        if not (recorded and recorded.imported_from):
-            self.recording.check_continues(self.header)
-        elif calls or self.options.settings != Settings() or self.endpoint != self.model.default_endpoint:
-            raise PlotChainError(
-                printable(
-                    f"{self.recording.folder} was imported, so its settings are unknown and it cannot be continued. "
-                    "Pass --take=NAME for a new recording, or --replay to use this one"
-                )
-            )
-        if calls:
-            self._check_can_call()
+    @cached_property
+    def sources(self) -> dict[str, str]:
+        """Digests of the user's code behind a new reply: the module that was named, and the one that defines it."""
+        function = self.options.function
+        targets = [self.options.experiment.preprocess, self.model.name if self.model.provider == "python" else None]
+        modules = set()
+        for target in filter(None, targets[:1] if function else targets):
+            modules |= {target.partition(":")[0], getattr(load_function(target), "__module__", None) or ""}
+        return module_digests(sorted(filter(None, modules))) | (function_digest(function) if function else {})
 
-    def _check_can_call(self) -> None:
-        if self.options.max_cost is not None and self.prices.price(1, 1) is None:
-            raise PlotChainError(f"--max-cost cannot be kept: the price of {quoted(self.model.label)} is unknown")
-        if not self.options.dry_run:
-            self.model.api_key(self.options.key_variable)
-            check_writable(self.recording.folder, "cassettes")
-            if self.model.provider == "python":
-                self._check_function()
+    def connect(self) -> Provider:
+        if self.options.function:
+            return PythonFunction(self.model, None, self.options.function)
+        key = self.model.api_key(self.options.key_variable)
+        return connect(self.model, Connection(self.endpoint, key, self.options.timeout_s))
 
-    def _check_function(self) -> None:
+    def call_for(self, request: Request, notify_once: Callable[[str, str], None]) -> Call:
+        image, experiment = request.read_image(), self.options.experiment
+        if image and (change := what_changes(image)):
+            notify_once(change, f"pictures are sent as you see them, as with {request.item.id}: {change}")
+            image = as_seen(image)
         try:
-            connect(self.model, Connection(None, None, self.options.timeout_s))
-        except Fatal as error:
+            image = experiment.image(image)
+        except PlotChainError as error:
             raise PlotChainError(printable(self.redactor.text(str(error)))) from None
+        prompt = experiment.prompt(request.prompt)
+        return Call(image, prompt, request.item.fields, self.options.settings, system=experiment.system)
 
-    def _select(self) -> list[Request]:
-        families = _chosen("--family", self.options.families, {item.family for item in self.dataset})
-        difficulties = _chosen("--difficulty", self.options.difficulties, {item.difficulty for item in self.dataset})
-        matching = [r for r in self.all_requests if r.item.family in families and r.item.difficulty in difficulties]
-        part, parts = self.options.shard
-        if selected := matching[part - 1 :: parts]:
-            return selected
-        raise PlotChainError("the selection matches no item" if self.all_requests else "no item has checkpoints")
+    def notices(self, items: Sequence[Item]) -> list[str]:
+        """What to say before the first call."""
+        if not (calls := self.unrecorded(items)):
+            return []
+        changes = Counter(filter(None, (self.recording.changed_since_recorded(r) for r in calls if not r.repeat)))
+        return [
+            *(f"{counted(count, 'item')} will be paid for again: {change}" for change, count in changes.items()),
+            *(caveat["message"] for caveat in self.caveats(items)),
+            *self.model.cautions(self.options.settings),
+        ]
 
-
-def _chosen(option: str, written: Sequence[str], known: set[str]) -> set[str]:
-    chosen = set()
-    for value in written:
-        # A user's own family may have a comma in its name.
-        for name in [value] if value in known else filter(None, map(str.strip, value.split(","))):
-            if name not in known:
-                raise PlotChainError(f"unknown {option} {quoted(name)}; {suggestion(name, known)}")
-            chosen.add(name)
-    return chosen or known
+    def caveats(self, items: Sequence[Item]) -> list[Caveat]:
+        if self.origin is None or self.origin.imported_from:
+            return []
+        cassettes: list[Cassette] = []
+        for request in self.requests(items):
+            with suppress(PlotChainError):  # A damaged one is its own item's error.
+                cassettes += filter(None, [self.recording.cassette(request)])
+        passed = function_digest(self.options.function) if self.options.function else {}
+        changed = caveats.changed_sources(cassettes, passed, waived=self.options.allow_changed_function)
+        return caveats.mixed_settings(self.origin, cassettes) + changed

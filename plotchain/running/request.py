@@ -14,13 +14,14 @@ PROBES = ("no-image", "given-checkpoints")
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """`repeat` counts earlier items with the same prompt and image: each gets a reply of its own."""
+    """Each has a reply of its own. `duplicate` counts earlier items with the same prompt and image."""
 
     item: Item
     prompt: str
     prompt_sha256: str
     image_sha256: str | None
-    repeat: int
+    duplicate: int
+    repeat: int = 0
 
     def read_image(self) -> bytes:
         return self.item.read_image() if self.image_sha256 else b""
@@ -37,7 +38,7 @@ def build_requests(dataset: Dataset, probe: str | None = None) -> list[Request]:
                 continue
             prompt = with_given_reads(prompt, reads)
         key = sha256(prompt), None if probe == "no-image" else item.image_sha256
-        requests.append(Request(item, prompt, *key, repeat=seen[key]))
+        requests.append(Request(item, prompt, *key, duplicate=seen[key]))
         seen[key] += 1
     return requests
 

@@ -14,7 +14,7 @@ from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import read_text, to_number
 from plotchain._util.text import printable, quoted, sha256, suggestion
 from plotchain.dataset.item import Item
-from plotchain.dataset.loading import INDEX, Dataset
+from plotchain.dataset.loading import Dataset
 from plotchain.dataset.tolerance import Tolerance, parse_tolerance
 
 BUILT_IN = ("plotread", "strict")
@@ -53,11 +53,14 @@ class Policy:
         rows = []
         for item in dataset:
             try:
-                margins = {name: self._margin_text(item, name) for name in item.fields}
+                rows.append(json.dumps([item.id, *self.limits(item)]))
             except PlotChainError as error:
-                raise PlotChainError(f"{dataset.root / INDEX}:{item.line}: {error}") from None
-            rows.append(json.dumps([item.id, item.raw_floats, sorted(margins.items())]))
+                raise PlotChainError(f"{dataset.source}:{item.line}: {error}") from None
         return sha256("\n".join(sorted(rows)))
+
+    def limits(self, item: Item) -> list[object]:
+        """All that decides which answers pass, in a form that stays the same between releases."""
+        return [item.raw_floats, sorted((name, self._margin_text(item, name)) for name in item.fields)]
 
     def _margin_text(self, item: Item, name: str) -> str:
         truth = item.truth[name]

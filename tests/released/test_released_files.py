@@ -27,6 +27,13 @@ def holds(now, then):
     return now == then
 
 
+def without_field_intervals(totals):
+    """The first release took an item's fields for independent, so these were too narrow."""
+    for name in ("fields", "final_fields", "checkpoint_fields"):
+        del totals[name]["ci95"]
+    return totals
+
+
 @pytest.fixture
 def work(work):
     """The released dataset, and a copy of its recordings, which answer 3 of its 15 items."""
@@ -45,8 +52,9 @@ def test_the_real_recording_replays_on_the_frozen_suite_and_passes_its_stored_ba
     options = [f"--model={stored['model']}", "--replay", "--shard=1/30", f"--baseline={REPORT}", "--max-drop=0"]
     run = work.finish(work.start([*PYTEST, *options, f"--report={work.report}"], keys={}))
     assert (run.status, run.report["sources"]["replayed"]) == (0, 15)
+    stored["totals"] = without_field_intervals(stored["totals"])
     for key in ("totals", "replies", "tokens", "dataset", "settings"):
-        assert run.report[key].items() >= stored[key].items()
+        assert holds(run.report[key], stored[key]), key
     assert run.report.keys() >= stored.keys()
 
 
@@ -80,6 +88,8 @@ def test_a_format_1_recording_continues(work, server, provider):
 def test_a_comparison_still_holds_what_format_1_held():
     reports = [load_report(STAND_IN_REPORTS / f"{provider}.json") for provider in ("openai", "gemini")]
     stored = json.loads((RELEASED / "stand-in-comparison-format-1.json").read_text())
+    for standing in stored["leaderboard"]:
+        standing["totals"] = without_field_intervals(standing["totals"])
     assert holds(compare_reports(reports), stored)
 
 

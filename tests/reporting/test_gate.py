@@ -72,7 +72,7 @@ def test_a_baseline_as_people_save_it_is_the_same_baseline(work):
     [
         (lambda report: "\n\n{oops", "baseline.json:3: is not valid JSON"),
         (lambda report: json.dumps(report | {"format": 2}), "newer than this PlotChain"),
-        (lambda report: json.dumps(report | {"items": [{}]}), "items.0.id: Field required"),
+        (lambda report: json.dumps(report | {"items": [{}]}), "items.0.status: Field required"),
         (lambda report: json.dumps(report | {"items": report["items"] * 2}), "'item_000' 2 times"),
     ],
 )

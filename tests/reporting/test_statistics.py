@@ -25,7 +25,7 @@ def test_holm_by_a_worked_example():
 
 
 def test_both_intervals_agree_on_a_large_sample():
-    assert paired.bootstrap_interval(68, 36, 450) == pytest.approx(
+    assert paired.bootstrap_interval([-1] * 68 + [1] * 36 + [0] * 346) == pytest.approx(
         paired.change_interval(68, 36, 450), rel=1e-9, abs=0.3
     )
 

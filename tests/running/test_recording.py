@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from plotchain.models.names import Model
 from plotchain.running.cassettes import Recording
 from tests.support.datasets import line, write_lines
 from tests.support.standin import KEY, MODELS, Http, error, success
@@ -78,10 +79,10 @@ def test_an_unwritable_folder_is_found_before_the_first_call(record, server, wor
 
 def test_a_reply_that_cannot_be_stored_is_rescued(record, server, work, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(work.folder))
-    server.respond = lambda seen: work.cassettes.write_text("the disk went away") and "paid for"
+    server.respond = lambda seen: shutil.rmtree(work.cassettes) or (work.cassettes.write_text("gone") and "paid for")
     status, output = record()
     rescue = Path(re.search(r"go to (\S+)", output)[1])
-    (saved,) = Recording(rescue, "gpt-4.1").folder.glob("*-*.json")
+    (saved,) = Recording(rescue, Model.parse("gpt-4.1")).folder.glob("*-*.json")
     assert (status, len(server.seen), json.loads(saved.read_text())["text"]) == (4, 1, "paid for")
 
 

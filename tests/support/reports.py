@@ -1,23 +1,23 @@
 """Reports made in this process, from invented replies."""
 
 from plotchain.models.reply import Reply
-from plotchain.reporting.entries import scored_entry, unanswered_entry
 from plotchain.running.options import RunOptions
-from plotchain.running.plan import Run
-from plotchain.running.report import build_report
-from plotchain.scoring.policy import load_policy
-from plotchain.scoring.score import score_reply
+from plotchain.running.plan import Plan
+from plotchain.running.replies import Answered, CallLog, Unanswered
+from plotchain.running.run import Run
 
 
-def report_of(dataset, reply_to, model="gpt-test", policy="plotread", only=None):
+def report_of(dataset, reply_to, model="gpt-test", policy="plotread", only=None, repeats=1):
     """`reply_to(image)` gives an item's reply, or None for a failed call."""
-    run = Run(RunOptions.parse({"--model": model, "--dataset": str(dataset), "--replay": True}))
-    rules = load_policy(policy, run.dataset)
-    entries = []
-    for item in run.dataset.items[:only]:
-        text = reply_to(item.read_image())
-        if text is None:
-            entries.append(unanswered_entry(item, "error", "HTTP 500"))
-        else:
-            entries.append(scored_entry(item, score_reply(item, text, rules), Reply(text, latency_s=1), "replayed"))
-    return build_report(run, rules, rules.digest(run.dataset), entries, stopped=None, retries=0)
+    given = {"--model": model, "--dataset": str(dataset), "--policy": str(policy), "--replay": True}
+    run = Run(Plan(RunOptions.parse(given)))
+    items = run.plan.items[:only]
+    entries = {}
+    for item in items:
+        texts = [reply_to(item.read_image()) for _ in range(repeats)]
+        entries[item.id] = run.scorer.entry(item, list(map(_outcome, texts)))
+    return run.conclude(items, entries, CallLog()).report
+
+
+def _outcome(text):
+    return Unanswered("error", "HTTP 500") if text is None else Answered(Reply(text, latency_s=1), "replayed")

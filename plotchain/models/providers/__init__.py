@@ -2,7 +2,6 @@
 
 import pkgutil
 
-from plotchain._util.memory import long_lived
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Connection, Provider
 
@@ -11,6 +10,5 @@ _PYTHON_CLIENT = "python_function:PythonFunction"
 
 def connect(model: Model, connection: Connection) -> Provider:
     client = model.service.client if model.service else _PYTHON_CLIENT
-    with long_lived():
-        provider: Provider = pkgutil.resolve_name(f"{__name__}.{client}")(model, connection)
+    provider: Provider = pkgutil.resolve_name(f"{__name__}.{client}")(model, connection)
     return provider

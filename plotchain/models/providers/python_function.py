@@ -1,42 +1,107 @@
-"""A user's function that takes the image's bytes and the prompt and returns text."""
+"""A user's function that takes the image's bytes and the prompt, and returns text."""
 
 import inspect
 import json
 import os
 import pkgutil
 import sys
+import threading
 import time
-from typing import Any
+from collections.abc import Awaitable, Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
+from plotchain.models.function_results import Response, TryAgain
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, CallFailed, Connection, Fatal, Transient
+from plotchain.models.redaction import Redactor, function_secrets
 from plotchain.models.reply import Reply
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+
+_starting_the_loop = threading.Lock()
 
 
 class PythonFunction:
-    def __init__(self, model: Model, connection: Connection) -> None:
-        target = model.name
-        if os.getcwd() not in sys.path:
-            sys.path.insert(0, os.getcwd())
+    def __init__(self, model: Model, connection: Connection | None, function: Callable[..., Any] | None = None) -> None:
+        self._module = getattr(function, "__module__", None) or model.name.partition(":")[0]
+        self._function = function
         try:
-            self._function = pkgutil.resolve_name(target)
+            self._function = function or load_function(model.name)
             inspect.signature(self._function).bind(b"", "")
         except (Exception, SystemExit) as error:
-            raise Fatal(f"cannot use {target} as function(image, prompt): {_describe(error)}") from None
+            raise Fatal(f"cannot use {model.name} as function(image, prompt): {self._describe(error)}") from None
 
     def ask(self, call: Call) -> Reply:
+        assert self._function
         started = time.monotonic()
         try:
-            result = self._function(call.image, call.prompt)
-            if inspect.iscoroutine(result):
-                import asyncio
+            if call.system and "system" in inspect.signature(self._function).parameters:
+                result = self._function(call.image, call.prompt, system=call.system)
+            else:
+                result = self._function(call.image, "\n\n".join(filter(None, (call.system, call.prompt))))
+            if inspect.isawaitable(result):
+                result = _awaited(result)
+        except KeyboardInterrupt:
+            raise
+        except (TryAgain, ConnectionError, TimeoutError) as error:
+            delay = error.after_s if isinstance(error, TryAgain) else None
+            raise Transient(f"the function raised {self._describe(error)}", delay) from None
+        except BaseException as error:  # asyncio's CancelledError and SystemExit are no Exception.
+            raise CallFailed(f"the function raised {self._describe(error)}") from None
+        response = result if isinstance(result, Response) else Response(result)
+        return Reply(
+            self._redacted(_as_text(response.text)),
+            model_version=None if response.model is None else str(response.model),
+            input_tokens=_count(response.input_tokens),
+            cached_input_tokens=_count(response.cached_input_tokens),
+            output_tokens=_count(response.output_tokens),
+            latency_s=time.monotonic() - started,
+        )
 
-                result = asyncio.run(result)
-        except (ConnectionError, TimeoutError) as error:
-            raise Transient(f"the function raised {_describe(error)}") from None
-        except (Exception, SystemExit) as error:
-            raise CallFailed(f"the function raised {_describe(error)}") from None
-        return Reply(_as_text(result), latency_s=time.monotonic() - started)
+    def _describe(self, error: BaseException) -> str:
+        return self._redacted(f"{type(error).__name__}: {error}")
+
+    def _redacted(self, text: str) -> str:
+        """Looks for keys each time, and in this process: the function may load its key at any moment."""
+        modules = (self._module, getattr(self._function, "__module__", None))
+        return Redactor(None, None, also=function_secrets(name for name in modules if name)).text(text)
+
+
+def load_function(target: str) -> Callable[..., Any]:
+    """From `module:function`. The working folder is searched first."""
+    if os.getcwd() not in sys.path:
+        sys.path.insert(0, os.getcwd())
+    function: Callable[..., Any] = pkgutil.resolve_name(target)
+    return function
+
+
+def _awaited(result: Awaitable[Any]) -> Any:
+    import asyncio
+
+    async def outcome() -> tuple[Any, BaseException | None]:
+        try:
+            return await result, None
+        except BaseException as error:  # SystemExit would end the loop that all calls share.
+            return None, error
+
+    with _starting_the_loop:
+        loop = _event_loop()
+    value, error = asyncio.run_coroutine_threadsafe(outcome(), loop).result()
+    if error:
+        raise error
+    return value
+
+
+@cache
+def _event_loop() -> "AbstractEventLoop":
+    """One loop for all calls: a client that they share is bound to the loop that first used it."""
+    import asyncio
+
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    return loop
 
 
 def _as_text(result: Any) -> str:
@@ -49,5 +114,9 @@ def _as_text(result: Any) -> str:
     raise CallFailed(f"the function returned {type(result).__name__}, not text")
 
 
-def _describe(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"
+def _count(tokens: Any) -> int | None:
+    """A count that makes no sense must not cost the reply."""
+    try:
+        return int(tokens) if int(tokens) >= 0 else None
+    except (TypeError, ValueError, OverflowError):
+        return None

@@ -4,12 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 
 from plotchain._util.text import counted, dollars, percent
+from plotchain.reporting.entries import attempts
 from plotchain.reporting.gate import run_name
-from plotchain.reporting.schema import Change, Rate, Report, Status, Totals
+from plotchain.reporting.schema import Change, Count, ErrorRatio, Gate, Rate, Report, Status, Totals
 
 _MANY = 0.02
 _PROBLEMS_SHOWN = 3
-_STATUS_WORDS = {"truncated": "cut off", "error": "failed"}
+_FLAKY_SHOWN = 5
+_OUTGROWN_RATE = 0.97
+_FEWEST_TO_OUTGROW = 30
+_STATUS_WORDS = {"truncated": "cut off", "error": "failed", "format": "unreadable format"}
 _REMEDIES: dict[Status, str] = {
     "truncated": "raise --max-output-tokens or lower --reasoning-effort, in a new --take",
     "empty": "thinking may have used up the cap; raise --max-output-tokens in a new --take",
@@ -27,7 +31,11 @@ def status_word(status: str) -> str:
 
 
 def fraction(rate: Rate) -> str:
-    return f"{rate['passed']}/{rate['total']}"
+    return f"{count(rate['passed'])}/{rate['total']}"
+
+
+def count(number: Count) -> str:
+    return str(number) if isinstance(number, int) else f"{number:.1f}"
 
 
 def interval(rate: Rate) -> str:
@@ -54,24 +62,69 @@ def _main_rates(totals: Totals) -> dict[str, Rate]:
 
 def causes(report: Report) -> str:
     found = report["diagnosis"]["totals"]
+    rarer = "".join(
+        f", {n} {cause}" for cause, n in (("invented", found["invented"]), ("format", found["format"])) if n
+    )
     return (
         f"missed fields: {found['perception']} perception, {found['reasoning']} reasoning, {found['both']} both, "
-        f"{found['no_answer']} no answer; right on wrong reads: {found['right_on_wrong_reads']}"
+        f"{found['no_answer']} no answer{rarer}; right on wrong reads: {found['right_on_wrong_reads']}"
     )
 
 
+def measures(report: Report) -> list[str]:
+    """Beyond pass and fail. What a run has nothing to say about is left out."""
+    lines, sizes, stability = [], report["precision"], report["stability"]
+    if sizes["fields"]:
+        lines.append(
+            f"errors, in tolerances: median {sizes['median_error']:.3g}, 90th percentile {sizes['p90_error']:.3g}, "
+            f"bias {sizes['bias']:+.2g}"
+        )
+        rates = (f"{scale_name(step['scale'])}x {step['items']:.0%}" for step in sizes["pass_rates"])
+        lines.append(f"items passed at other tolerances: {', '.join(rates)}")
+    if mistakes := {kind: n for kind, n in report["diagnosis"]["totals"]["mistakes"].items() if n}:
+        lines.append(
+            f"wrong numbers agree with: {', '.join(f'{n} {kind}' for kind, n in mistakes.items())}".replace("_", " ")
+        )
+    invented, abstained = report["absent_values"]["invented"], report["absent_values"]["abstained"]
+    if invented["total"] or abstained["count"]:
+        made_up = f"invented {invented['count']} of {counted(invented['total'], 'absent value')}; " * bool(
+            invented["total"]
+        )
+        lines.append(f"{made_up}abstained on {abstained['count']} of {counted(abstained['total'], 'shown value')}")
+    if stability["repeats"] > 1:
+        flaky = stability["flaky"]
+        names = f": {', '.join(flaky[:_FLAKY_SHOWN])}{' and more' * bool(flaky[_FLAKY_SHOWN:])}" if flaky else ""
+        lines.append(
+            f"{stability['repeats']} repeats: mean {percent(stability['mean_pass_rate'])}, "
+            f"every time {percent(stability['pass_every_time']['rate'])}; {len(flaky)} flaky{names}"
+        )
+    if experiment := [
+        name for name in ("system", "prompt_template", "preprocess") if name in (report["settings"] or {})
+    ]:
+        lines.append(f"sent with: {options_named(experiment)}")
+    return lines
+
+
+def scale_name(scale: float) -> str:
+    return f"{scale:g}" if scale >= 1 else f"1/{1 / scale:g}"
+
+
+def options_named(settings: Iterable[str]) -> str:
+    return ", ".join(f"--{name.replace('_', '-')}" for name in settings)
+
+
 def facts(report: Report) -> list[str]:
-    replies = [item["reply"] for item in report["items"] if item["reply"]]
+    replies = [attempt["reply"] for item in report["items"] for attempt in attempts(item) if attempt["reply"]]
     sources, tokens, cost = report["sources"], report["tokens"], report["cost"]
     origin = f"{sources['live']} live, {sources['replayed']} replayed"
     if sources["replayed"]:
         days = sorted({day[:10] for r in replies if r["source"] == "replayed" and (day := r["recorded_at"])})
         origin += f" (recorded {' to '.join(dict.fromkeys(days[:1] + days[-1:])) or 'on an unknown date'})"
     if sources["computed"]:
-        origin += f", {sources['computed']} computed"
+        origin += f", {sources['computed']} {'from a sheet' if report['model'].startswith('answers:') else 'computed'}"
     if report["retries"]:
         origin += f", {counted(report['retries'], 'retry')}"
-    statuses = ", ".join(f"{count} {status_word(status)}" for status, count in report["replies"].items())
+    statuses = ", ".join(f"{number} {status_word(status)}" for status, number in report["replies"].items())
     mean = report["latency"]["mean_s"]
     usage = [
         f"mean latency {'unknown' if mean is None else f'{mean:.2f} s'}",
@@ -87,17 +140,30 @@ def facts(report: Report) -> list[str]:
 
 def warnings(report: Report) -> list[str]:
     lines = [f"stopped early: {report['stopped']}"] if report["stopped"] else []
+    lines += [caveat["message"] for caveat in report["caveats"]]
     lines += problems(item["problem"] for item in report["items"] if item["problem"])
     answered = report["totals"]["items"]["total"]
     if unanswered := len(report["items"]) - answered:
         lines.append(f"INCOMPLETE: the rates leave out {counted(unanswered, 'item')} with no reply")
     elif not report["complete"]:
         lines.append(f"a selection: {answered:,} of the dataset's {report['dataset']['items']:,} items")
-    lines += remedies(Counter(item["status"] for item in report["items"] if item["reply"]))
+    lines += remedies(
+        Counter({status: n for status, n in report["replies"].items() if status not in ("error", "missing")})
+    )
+    if unreadable := report["diagnosis"]["totals"]["format"]:
+        lines.append(f"{counted(unreadable, 'value')} missed for their format, not misread: try --structured-output")
     versions = {v for item in report["items"] if item["reply"] and (v := item["reply"]["model_version"])}
     if len(versions) > 1:
         lines.append(f"the replies come from {len(versions)} model versions: {', '.join(sorted(versions)[:3])}")
     return lines
+
+
+def advice(report: Report) -> list[str]:
+    passed = report["totals"]["items"]
+    outgrown = passed["total"] >= _FEWEST_TO_OUTGROW and (passed["rate"] or 0) >= _OUTGROWN_RATE
+    if outgrown and report["dataset"]["suite"] == "v1" and report["model"] != "reference":
+        return ["this model has outgrown v1, which cannot rank it: try --suite=v2"]
+    return []
 
 
 def remedies(statuses: Counter[str]) -> list[str]:
@@ -110,7 +176,7 @@ def remedies(statuses: Counter[str]) -> list[str]:
 
 def problems(messages: Iterable[str]) -> list[str]:
     counts = Counter(messages)
-    lines = [f"{counted(count, 'item')}: {message}" for message, count in counts.most_common(_PROBLEMS_SHOWN)]
+    lines = [f"{counted(number, 'item')}: {message}" for message, number in counts.most_common(_PROBLEMS_SHOWN)]
     others = len(counts) - len(lines)
     return [*lines, f"and {counted(others, 'other problem')}"] if others else lines
 
@@ -120,20 +186,28 @@ def gate(report: Report) -> list[str]:
     result = report["gate"]
     if result is None:
         return []
-    lines = [f"gate: {result['verdict'].upper()}" + (f": {'; '.join(result['reasons'])}" if result["reasons"] else "")]
+    lines = [f"gate: {_verdict(result)}"]
+    if result["verdict"] != "pass":
+        lines += [f"warning: {caution}" for caution in result.get("cautions", [])]
+    if changed := result.get("dataset_changes"):
+        lines.append(f"since the baseline, items: {', '.join(f'{n} {kind}' for kind, n in changed.items())}")
+    if result.get("setting_changes"):
+        lines.append(f"the baseline was recorded with another {options_named(result['setting_changes'])}")
     if "overall" not in result:
         return lines
     overall, detectable = result["overall"], result["detectable_drop_points"]
     low, high = overall["ci95_points"]
     lines.append(
         f"against {result['baseline']}: {overall['change_points']:+.1f} points ({low:+.1f} to {high:+.1f}), "
-        f"{overall['lost']} lost, {overall['gained']} gained, p = {overall['p']:.2g}"
+        f"{count(overall['lost'])} lost, {count(overall['gained'])} gained, p = {overall['p']:.2g}"
     )
+    if errors := result.get("precision"):
+        lines.append(f"errors against the baseline's: {error_ratio(errors)}")
     if result["worst_families"]:
         worst = (f"{name} ({flips(result['families'][name])})" for name in result["worst_families"])
         lines.append(f"worst families: {', '.join(worst)}")
     if non_answers := result["lost_to_non_answers"]:
-        kinds = ", ".join(f"{count} {status_word(status)}" for status, count in non_answers.items())
+        kinds = ", ".join(f"{number} {status_word(status)}" for status, number in non_answers.items())
         lines.append(f"{sum(non_answers.values())} of the lost items were not misread, but got no answer: {kinds}")
     reach = "are too few to detect a drop" if detectable is None else f"can detect a drop of {detectable:.1f} points"
     unpaired = f"; {result['unpaired']:,} more have no verdict in the baseline" if result["unpaired"] else ""
@@ -141,5 +215,17 @@ def gate(report: Report) -> list[str]:
     return lines
 
 
+def _verdict(gate: Gate) -> str:
+    if gate["verdict"] == "pass":
+        return f"PASS, but {'; '.join(gate['cautions'])}" if gate.get("cautions") else "PASS"
+    only_the_floor = gate["verdict"] == "regressed" and "baseline" not in gate
+    return f"{'FAILED' if only_the_floor else gate['verdict'].upper()}: {'; '.join(gate['reasons'])}"
+
+
+def error_ratio(errors: ErrorRatio) -> str:
+    ends = f" ({errors['ci95'][0]:.2f} to {errors['ci95'][1]:.2f})" if errors["ci95"] else ""
+    return f"{errors['ratio']:.2f} times{ends}, p = {errors['p']:.2g}"
+
+
 def flips(change: Change) -> str:
-    return f"-{change['lost']} +{change['gained']}"
+    return f"-{count(change['lost'])} +{count(change['gained'])}"

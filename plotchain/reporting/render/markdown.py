@@ -43,7 +43,9 @@ def run_summary(report: Report) -> str:
         f"**{escaped(verdict[0])}**" if verdict else "",
         bullets([*verdict[1:], *findings.warnings(report)]),
         table(["", "Passed", "Rate", "95% interval", "Blind floor"][:columns], (row[:columns] for row in headline)),
-        bullets([findings.causes(report), *findings.facts(report)]),
+        bullets(
+            [findings.causes(report), *findings.measures(report), *findings.facts(report), *findings.advice(report)]
+        ),
         _families(report),
     ]
     if report["gate"] and (lost := report["gate"].get("lost")):

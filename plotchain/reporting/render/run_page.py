@@ -1,25 +1,26 @@
 """The page of one run."""
 
-import io
 from pathlib import Path
 
 from markupsafe import Markup
 
+from plotchain.dataset.appearance import preview
 from plotchain.dataset.images import media_type
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import Dataset
 from plotchain.reporting import rates
+from plotchain.reporting.pairing import Pairing
 from plotchain.reporting.render import findings
 from plotchain.reporting.render.html import image_url, write_page
 from plotchain.reporting.schema import ItemEntry, Rate, Report
 
-_LARGEST_EMBEDDED_BYTES = 500_000
-_PREVIEW_PIXELS = (1400, 1400)
 _OUTCOMES = ("newly failing", "failing", "no reply", "newly passing", "passing")
 
 
 def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Report | None) -> None:
-    before = {item["id"]: item for item in baseline["items"] if item["reply"]} if baseline else {}
+    before = (
+        {now["id"]: then for now, then in Pairing.of(report["items"], baseline["items"]).answered} if baseline else {}
+    )
     rows = [(_outcome(item, before.get(item["id"])), item) for item in report["items"]]
     rows.sort(key=lambda row: _OUTCOMES.index(row[0]))
     present = {outcome for outcome, _ in rows}
@@ -31,7 +32,7 @@ def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Repor
         headline=findings.headline(report),
         verdict=findings.gate(report),
         warnings=findings.warnings(report),
-        facts=findings.facts(report),
+        facts=findings.measures(report) + findings.facts(report),
         grid=rates.grouped(report["items"], "family", _by_difficulty),
         changes=report["gate"].get("families", {}) if report["gate"] else {},
         outcomes=[outcome for outcome in _OUTCOMES if outcome in present],
@@ -64,14 +65,4 @@ def _picture(item: Item) -> Markup | None:
         media_type(image)
     except (OSError, ValueError):
         return None
-    if len(image) <= _LARGEST_EMBEDDED_BYTES:
-        return image_url(image)
-
-    from PIL import Image, ImageOps
-
-    preview = io.BytesIO()
-    with Image.open(io.BytesIO(image)) as original:
-        picture = ImageOps.exif_transpose(original).convert("RGBA")
-    picture.thumbnail(_PREVIEW_PIXELS)
-    picture.save(preview, "WEBP", quality=80, method=0)
-    return image_url(preview.getvalue())
+    return image_url(preview(image))

@@ -3,11 +3,11 @@
 from plotchain._util.text import aligned, clip, figure, percent, printable
 from plotchain.dataset.item import Item
 from plotchain.reporting.render import findings
-from plotchain.reporting.schema import Report
-from plotchain.scoring.score import Score
+from plotchain.reporting.schema import ItemEntry, Report
 
 _FAMILY_COLUMNS = 3
 _FAMILIES_SHOWN = 15
+_GROUPS_SHOWN = 8
 _NAME_WIDTH = 18
 
 
@@ -26,10 +26,13 @@ def summary(report: Report) -> list[str]:
         if rate["total"]
     ]
     lines = [*aligned(rows), *_family_grid(report)]
-    if 1 < len(report["difficulties"]) <= 6:
-        levels = (f"{name} {percent(level['items']['rate'])}" for name, level in report["difficulties"].items())
-        lines.append(f"by difficulty: {', '.join(levels)}")
-    return list(map(printable, [*lines, findings.causes(report), *findings.facts(report)]))
+    by_level = any("level" in item for item in report["items"])
+    for name, groups in (("level" if by_level else "difficulty", report["difficulties"]), ("look", report["looks"])):
+        if 1 < len(groups) <= _GROUPS_SHOWN:
+            shown = (f"{group} {percent(totals['items']['rate'])}" for group, totals in groups.items())
+            lines.append(f"by {name}: {', '.join(shown)}")
+    lines += [findings.causes(report), *findings.measures(report), *findings.facts(report), *findings.advice(report)]
+    return list(map(printable, lines))
 
 
 def _family_grid(report: Report) -> list[str]:
@@ -46,15 +49,17 @@ def _shortened(name: str) -> str:
     return name if len(name) <= _NAME_WIDTH else f"{name[: _NAME_WIDTH - 1]}~"
 
 
-def failure_table(item: Item, score: Score, reply_text: str) -> str:
-    missed = [name for name in item.final_fields if not score.fields[name].passed]
+def failure_table(item: Item, entry: ItemEntry) -> str:
     rows = [["field", "answer", "truth", "allowed", ""]]
-    for name, field in score.fields.items():
-        verdict = "ok" if field.passed else f"MISS ({field.cause})" if field.cause else "miss"
-        allowed = " to ".join(map(figure, field.allowed)) if field.allowed else "null"
-        rows.append([name, figure(field.answer), figure(field.truth), allowed, verdict])
-    if score.status == "ok":
-        first = f"missed {', '.join(missed)}"
+    for name, field in entry["fields"].items():
+        why = ", ".join(filter(None, (field["cause"], field["mistake"])))
+        verdict = "ok" if field["passed"] else f"MISS ({why})" if field["cause"] else "miss"
+        allowed = " to ".join(map(figure, field["allowed"])) if field["allowed"] else "null"
+        rows.append([name, figure(field["answer"]), figure(field["truth"]), allowed, verdict])
+    if entry["status"] == "ok" or not entry["reply"]:
+        first = f"missed {', '.join(name for name in item.final_fields if not entry['fields'][name]['passed'])}"
     else:
-        first = f"the reply is {findings.status_word(score.status)}: {clip(reply_text, 160)!r}"
+        first = f"the reply is {findings.status_word(entry['status'])}: {clip(entry['reply']['text'], 160)!r}"
+    if repeats := entry.get("repeats"):
+        first += f"; {sum(not attempt['passed'] for attempt in repeats)} of {len(repeats)} repeats failed"
     return "\n".join([printable(first), *aligned(rows), printable(f"image: {item.image}")])

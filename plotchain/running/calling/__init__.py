@@ -1,1 +1,1 @@
-"""Everything that only a run with paid calls needs. Replay imports none of it."""
+"""Buying replies. One process makes all the calls of a run, and its threads share what is here."""

@@ -1,91 +1,69 @@
 """Buys one reply and puts it on disk before anything else happens to it."""
 
-import getpass
 import os
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.installation import usable_cores
-from plotchain._util.text import safe_name, sha256
-from plotchain.models.providers import connect
-from plotchain.models.providers.base import Call, Connection, Provider
+from plotchain.models.providers.base import Provider
+from plotchain.models.providers.python_processes import FunctionProcesses
 from plotchain.models.reply import Reply
-from plotchain.running.calling.board import Board
-from plotchain.running.calling.retry import Retrier
-from plotchain.running.calling.throttle import Budget
+from plotchain.running.calling.caller import Caller
+from plotchain.running.calling.claims import Claims
+from plotchain.running.calling.control import Control
 from plotchain.running.cassettes import Recording
-from plotchain.running.plan import Run
+from plotchain.running.plan import Plan
 from plotchain.running.request import Request
 
 
 class Recorder:
-    """Safe to use from many threads."""
+    """Safe to use from many threads. With `own_processes`, a user's function gets a process for each of them."""
 
-    def __init__(self, run: Run, board: Board, notify: Callable[[str], None]) -> None:
-        options = run.options
-        self._run = run
-        self._board = board
-        self._notify = notify
-        self._retrier = Retrier(run, board, notify)
-        self._budget = Budget(board, run.prices, options.max_cost, options.timeout_s + options.max_wait_s)
+    def __init__(self, plan: Plan, control: Control, *, own_processes: bool) -> None:
+        self.caller = Caller(plan, control)
+        self._plan = plan
+        self._control = control
+        self._claims = Claims(control, plan.recording.folder)
+        self._rescue = Path(tempfile.gettempdir(), f"plotchain-rescued-{os.urandom(4).hex()}")
+        self._sources: dict[str, str] = {}
         self._connecting = threading.Lock()
+        self._processes = FunctionProcesses(plan.model) if own_processes and plan.model.provider == "python" else None
         self._provider: Provider | None = None
 
     def record(self, request: Request) -> tuple[Reply, bool]:
         """The reply, and whether this run paid for it. Raises CallFailed, RunStopped or PlotChainError."""
-        provider = self._connect()
-        call = Call(request.read_image(), request.prompt, request.item.fields, self._run.options.settings)
-        with self._claimed(request):
+        plan, provider = self._plan, self._connect()
+        with self._claims.holding(plan.recording.path(request)):
             try:
-                self._run.recording.check_continues(self._run.header)
+                plan.recording.check_continues(plan.header)
             except PlotChainError as error:
-                raise self._retrier.give_up_run(str(error)) from None
-            if reply := self._run.recording.load(request):
+                raise self.caller.give_up_run(error) from None
+            if reply := plan.recording.load(request):
                 return reply, False
-            with self._budget.reserved():
-                reply = self._stamped(self._retrier.ask(provider, call))
-                kept = self._keep(request, reply)
-                self._budget.charge(reply)
-        self._retrier.note_success()
-        return kept, True
+            call = plan.call_for(request, self._control.notify_once)
+            return self.caller.ask(provider, call, lambda reply: self._keep(request, self._stamped(reply))), True
+
+    def close(self) -> None:
+        self._claims.close()
+        if self._processes:
+            self._processes.close()
 
     def _connect(self) -> Provider:
         with self._connecting:
-            self._board.pause()
+            self._control.pause()
             if self._provider is None:
-                # More workers than cores would all load their SDK slowly. In turns, the first can call meanwhile.
-                cores = [self._board.folder / f"core-{number}.lock" for number in range(usable_cores())]
-                with self._board.holding_one_of(cores):
-                    self._provider = self._new_provider()
+                try:
+                    self._provider = self._processes or self._plan.connect()
+                    self._sources = self._plan.sources
+                except Exception as error:
+                    raise self.caller.give_up_run(error) from None
             return self._provider
 
-    def _new_provider(self) -> Provider:
-        run, options = self._run, self._run.options
-        try:
-            key = run.model.api_key(options.key_variable)
-            return connect(run.model, Connection(run.endpoint, key, options.timeout_s))
-        except Exception as error:
-            raise self._retrier.give_up_run(str(error)) from None
-
-    @contextmanager
-    def _claimed(self, request: Request) -> Iterator[None]:
-        """Makes a second run on this machine wait for the reply, rather than buy it too."""
-        cassette = self._run.recording.path(request)
-        path = _lock_folder() / sha256(os.path.realpath(cassette))[:32]
-        with self._board.holding_one_of([path]):
-            yield
-        if cassette.exists():  # From now on the cassette itself keeps others from calling.
-            with suppress(OSError):
-                path.unlink()
-
     def _stamped(self, reply: Reply) -> Reply:
-        redactor = self._run.redactor
+        redactor = self._plan.redactor
         return replace(
             reply,
             text=redactor.text(reply.text),
@@ -96,19 +74,15 @@ class Recorder:
         )
 
     def _keep(self, request: Request, reply: Reply) -> Reply:
-        run = self._run
+        plan = self._plan
         try:
-            return run.recording.store(run.header, request, reply)
+            return plan.recording.store(plan.header, request, reply, self._sources)
         except (OSError, PlotChainError) as error:
-            rescue = Path(tempfile.gettempdir(), f"{self._board.folder.name}-rescued")
-            failure = self._retrier.give_up_run(f"cannot record: {error}. Replies in flight go to {rescue}")
+            failure = self.caller.give_up_run(f"cannot record: {error}. Replies in flight go to {self._rescue}")
         try:
-            Recording(rescue, run.model.label, run.options.take, run.options.probe).store(run.header, request, reply)
+            Recording(self._rescue, plan.model, plan.options.take, plan.options.probe).store(
+                plan.header, request, reply
+            )
         except OSError:
-            self._notify(f"no disk takes the reply to {request.item.id}, so here it is: {reply.text}")
+            self._control.notify(f"no disk takes the reply to {request.item.id}, so here it is: {reply.text}")
         raise failure
-
-
-def _lock_folder() -> Path:
-    user = str(os.getuid()) if hasattr(os, "getuid") else safe_name(getpass.getuser())
-    return Path(tempfile.gettempdir(), f"plotchain-locks-{user}")

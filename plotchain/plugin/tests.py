@@ -1,20 +1,17 @@
-"""The part that runs where the tests run: one test per item, each given its scored reply."""
+"""The part that runs where the tests run: one test per item, each given its scored replies."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 
 import pytest
 
 from plotchain._util.text import sha256
 from plotchain.dataset.item import Item
-from plotchain.reporting.entries import scored_entry, unanswered_entry
 from plotchain.reporting.schema import ItemEntry
-from plotchain.running.plan import Run
-from plotchain.running.replies import NOT_ASKED, Runner, Unanswered
-from plotchain.running.request import Request
-from plotchain.scoring.policy import Policy
-from plotchain.scoring.score import Score, score_reply
+from plotchain.running.plan import Plan
+from plotchain.running.replies import NOT_ASKED, Replies
+from plotchain.running.scorer import Scorer
 
 _ENTRY = pytest.StashKey[ItemEntry]()
 
@@ -28,9 +25,10 @@ class ToleranceMiss(pytest.fail.Exception):  # type: ignore[misc,name-defined]
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """Of several repeats, `entry` shows the first that failed, if any did."""
+
     item: Item
-    score: Score
-    reply_text: str
+    entry: ItemEntry
 
 
 def parameter_id(item: Item) -> str:
@@ -39,38 +37,34 @@ def parameter_id(item: Item) -> str:
     return plain if plain == item.id else f"{plain}~{sha256(item.id)[:8]}"
 
 
-class Worker:
-    def __init__(self, run: Run, policy: Policy, runner: Runner, known_misses: set[str]) -> None:
-        self._run = run
-        self._policy = policy
-        self._runner = runner
-        self._known_misses = known_misses
+class PlotTests:
+    def __init__(self, plan: Plan, scorer: Scorer, replies: Replies, known_misses: Iterable[str]) -> None:
+        self._items = plan.items
+        self._scorer = scorer
+        self._replies = replies
+        self._known_misses = set(known_misses)
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "reading" in metafunc.fixturenames:
-            requests = self._run.requests
-            metafunc.parametrize("reading", requests, ids=[parameter_id(r.item) for r in requests], indirect=True)
+            metafunc.parametrize("reading", self._items, ids=list(map(parameter_id, self._items)), indirect=True)
 
     def pytest_itemcollected(self, item: pytest.Function) -> None:
-        request = item.callspec.params["reading"]
-        assert isinstance(request, Request)
-        item.extra_keyword_matches.update((request.item.id, request.item.family, request.item.difficulty))
-        if request.item.id in self._known_misses:
+        plot = item.callspec.params["reading"]
+        assert isinstance(plot, Item)
+        item.extra_keyword_matches.update((plot.id, plot.family, plot.difficulty))
+        if plot.id in self._known_misses:
             item.add_marker(pytest.mark.xfail(reason="missed in the baseline too", raises=ToleranceMiss, strict=False))
 
     @pytest.fixture
     def reading(self, request: pytest.FixtureRequest) -> Reading:
         """The reply is fetched in a fixture, so that an outage shows as an error and never as a failure."""
-        item: Item = request.param.item
-        outcome = self._runner.obtain(request.param)
-        if isinstance(outcome, Unanswered):
-            request.node.stash[_ENTRY] = unanswered_entry(item, outcome.status, outcome.problem)
-            if outcome.problem == NOT_ASKED:
-                pytest.skip(NOT_ASKED)
-            pytest.fail(outcome.problem, pytrace=False)
-        score = score_reply(item, outcome.reply.text, self._policy, ending=outcome.reply.ending)
-        request.node.stash[_ENTRY] = scored_entry(item, score, outcome.reply, outcome.source)
-        return Reading(item, score, outcome.reply.text)
+        item: Item = request.param
+        entry = request.node.stash[_ENTRY] = self._scorer.entry(item, self._replies.of(item))
+        if entry["problem"] == NOT_ASKED:
+            pytest.skip(NOT_ASKED)
+        if entry["problem"]:
+            pytest.fail(entry["problem"], pytrace=False)
+        return Reading(item, entry)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(

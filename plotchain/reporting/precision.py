@@ -1,0 +1,81 @@
+"""The size of errors, which tells apart two models that both pass everything."""
+
+import math
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from plotchain.reporting import rates
+from plotchain.reporting.entries import attempts, error_of
+from plotchain.reporting.schema import Attempt, ErrorSizes, FieldEntry, ItemEntry, Precision, ScaledRate
+
+SCALES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4)
+# Below the first, an answer is as good as exact. Above the second, it is as good as none.
+SMALLEST_ERROR, LARGEST_ERROR = 0.01, 100
+_ROUNDING = 1 + 1e-9
+
+
+def precision(items: Sequence[ItemEntry]) -> Precision:
+    return {
+        **error_sizes(items),
+        "pass_rates": _pass_rates([attempt for item in items for attempt in _scored(item)]),
+        "families": rates.grouped(items, "family", error_sizes),
+    }
+
+
+def error_sizes(items: Sequence[ItemEntry]) -> ErrorSizes:
+    """Of the final fields that have a number for both truth and answer."""
+    fields = (field for item in items for attempt in _scored(item) for field in _final(attempt))
+    errors = [error for field in fields if (error := error_of(field)) is not None]
+    if not errors:
+        return {"fields": 0, "median_error": None, "p90_error": None, "bias": None}
+    sizes = sorted(map(abs, errors))
+    return {
+        "fields": len(errors),
+        "median_error": _percentile(sizes, 0.5),
+        "p90_error": _percentile(sizes, 0.9),
+        # One wild answer would otherwise decide the mean.
+        "bias": fmean(max(-SCALES[-1], min(SCALES[-1], error)) for error in errors),
+    }
+
+
+def mean_log_error(item: Attempt, names: Sequence[str]) -> float:
+    """Over these fields and all repeats. No number counts as the largest error, so abstaining never looks precise."""
+    errors = (error_of(attempt["fields"][name]) for attempt in attempts(item) for name in names)
+    sizes = (
+        LARGEST_ERROR if error is None else min(LARGEST_ERROR, max(SMALLEST_ERROR, abs(error))) for error in errors
+    )
+    # To the digits that a baseline file keeps, so that a run is exactly as precise as its own baseline.
+    return fmean(math.log(float(f"{size:.4g}")) for size in sizes)
+
+
+def _pass_rates(scored: Sequence[Attempt]) -> list[ScaledRate]:
+    needed = [[_scale_needed(field) for field in _final(attempt)] for attempt in scored]
+    by_item, by_field = [max(own, default=0) for own in needed], [scale for own in needed for scale in own]
+    return [
+        {"scale": scale, "items": _share_within(by_item, scale), "final_fields": _share_within(by_field, scale)}
+        for scale in SCALES
+    ]
+
+
+def _scale_needed(field: FieldEntry) -> float:
+    """The verdict decides at the limit itself, and for an absent value."""
+    if (error := error_of(field)) is None:
+        return 0 if field["passed"] else math.inf
+    return min(1, abs(error) / _ROUNDING) if field["passed"] else max(_ROUNDING, abs(error) / _ROUNDING)
+
+
+def _share_within(needed: Sequence[float], scale: float) -> float | None:
+    return sum(own <= scale for own in needed) / len(needed) if needed else None
+
+
+def _scored(item: Attempt) -> list[Attempt]:
+    return [] if item["passed"] is None else attempts(item)
+
+
+def _final(attempt: Attempt) -> Iterator[FieldEntry]:
+    return (field for field in attempt["fields"].values() if not field["checkpoint"])
+
+
+def _percentile(ordered: Sequence[float], share: float) -> float:
+    below, beyond = divmod(share * (len(ordered) - 1), 1)
+    return ordered[int(below)] * (1 - beyond) + ordered[min(int(below) + 1, len(ordered) - 1)] * beyond

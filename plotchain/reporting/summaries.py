@@ -1,0 +1,123 @@
+"""Everything in a report that follows from its items."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from plotchain.reporting import rates
+from plotchain.reporting.entries import attempts
+from plotchain.reporting.precision import precision
+from plotchain.reporting.schema import (
+    AbsentValues,
+    Attempt,
+    Causes,
+    FieldEntry,
+    ItemEntry,
+    Latency,
+    Share,
+    Source,
+    Stability,
+    Status,
+    Summaries,
+)
+from plotchain.scoring.diagnosis import Mistake
+
+
+def summarize(items: Sequence[ItemEntry], failed_attempts_usd: float = 0.0) -> Summaries:
+    asked = [attempt for item in items for attempt in attempts(item)]
+    replies = [attempt["reply"] for attempt in asked if attempt["reply"]]
+    tokens = [reply["tokens"] for reply in replies]
+    statuses, sources = Counter(attempt["status"] for attempt in asked), Counter(reply["source"] for reply in replies)
+    bought = [reply["cost_usd"] for reply in replies if reply["source"] == "live"]
+    return {
+        "totals": rates.totals(items),
+        "precision": precision(items),
+        "absent_values": absent_values(items),
+        "stability": stability(items),
+        "replies": {status: statuses[status] for status in get_args(Status)},
+        "sources": {source: sources[source] for source in get_args(Source)},
+        "strict_json": rates.rate(reply["strict_json"] for reply in replies),
+        "latency": _latency(asked),
+        "tokens": {
+            "input": _sum_of_known(used["input"] for used in tokens),
+            "cached_input": _sum_of_known(used["cached_input"] for used in tokens),
+            "output": _sum_of_known(used["output"] for used in tokens),
+            "reasoning": _sum_of_known(used["reasoning"] for used in tokens),
+        },
+        "cost": {
+            "usd": whole_cost([reply["cost_usd"] for reply in replies]),
+            "this_run_usd": whole_cost([*bought, failed_attempts_usd]),
+            "failed_attempts_usd": failed_attempts_usd,
+        },
+        "families": rates.grouped(items, "family", rates.totals),
+        "difficulties": rates.grouped(items, "difficulty", rates.totals),
+        "looks": rates.grouped(items, "look", rates.totals),
+        "diagnosis": {"totals": _causes(items), "families": rates.grouped(items, "family", _causes)},
+    }
+
+
+def absent_values(items: Sequence[ItemEntry]) -> AbsentValues:
+    final = _final_fields(items)
+    return {
+        "invented": _share([field["answer"] is not None for field in final if field["truth"] is None]),
+        "abstained": _share([field.get("abstained", False) for field in final if field["truth"] is not None]),
+    }
+
+
+def stability(items: Sequence[ItemEntry]) -> Stability:
+    return {
+        "repeats": max((len(attempts(item)) for item in items), default=1),
+        "mean_pass_rate": rates.item_rate(items)["rate"],
+        "pass_every_time": rates.rate(item["passed"] for item in items),
+        "flaky": [item["id"] for item in items if {True, False} <= {attempt["passed"] for attempt in attempts(item)}],
+    }
+
+
+def whole_cost(costs: Sequence[float | None]) -> float | None:
+    """A sum with unknown parts would understate the bill."""
+    return None if None in costs else float(sum(cost or 0 for cost in costs))
+
+
+def _causes(items: Sequence[ItemEntry]) -> Causes:
+    final = _final_fields(items)
+    counts, mistakes = Counter(field["cause"] for field in final), Counter(field.get("mistake") for field in final)
+    return {
+        "perception": counts["perception"],
+        "reasoning": counts["reasoning"],
+        "both": counts["both"],
+        "no_answer": counts["no_answer"],
+        "invented": counts["invented"],
+        "format": counts["format"],
+        "right_on_wrong_reads": sum(field["wrong_reads"] for field in final),
+        "derived_fields": rates.field_rate(items, lambda field: field["derived"] and not field["checkpoint"]),
+        "mistakes": {mistake: mistakes[mistake] for mistake in get_args(Mistake)},
+    }
+
+
+def _final_fields(items: Sequence[ItemEntry]) -> list[FieldEntry]:
+    scored = (attempt for item in items if item["passed"] is not None for attempt in attempts(item))
+    return [field for attempt in scored for field in attempt["fields"].values() if not field["checkpoint"]]
+
+
+def _share(flags: Sequence[bool]) -> Share:
+    return {"count": sum(flags), "total": len(flags), "rate": sum(flags) / len(flags) if flags else None}
+
+
+def _latency(asked: Sequence[Attempt]) -> Latency:
+    timed = [(s, len(one["fields"])) for one in asked if one["reply"] and (s := one["reply"]["latency_s"]) is not None]
+    if not timed:
+        return {"mean_s": None, "mean_per_field_s": None, "median_s": None, "p95_s": None}
+    seconds, count = sorted(s for s, _ in timed), len(timed)
+    return {
+        "mean_s": sum(seconds) / count,
+        # The paper's mean, which counts a reply once for each of its fields.
+        "mean_per_field_s": sum(s * fields for s, fields in timed) / sum(fields for _, fields in timed),
+        "median_s": (seconds[(count - 1) // 2] + seconds[count // 2]) / 2,
+        "p95_s": seconds[math.ceil(0.95 * count) - 1],
+    }
+
+
+def _sum_of_known(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None

@@ -1,0 +1,81 @@
+"""Makes one call, in as many attempts as it takes."""
+
+import time
+from collections.abc import Callable
+
+from plotchain._util.errors import ExitStatus
+from plotchain._util.text import clip
+from plotchain.models.providers.base import Call, CallFailed, Fatal, NeedsAdjustment, Provider, Rejected, Transient
+from plotchain.models.reply import Reply
+from plotchain.running.calling.adjustments import Adjustments
+from plotchain.running.calling.budget import Budget
+from plotchain.running.calling.control import Control
+from plotchain.running.calling.pace import Pace
+from plotchain.running.calling.rejections import Rejections
+from plotchain.running.calling.retry import Patience, Retries
+from plotchain.running.plan import Plan
+
+
+class Caller:
+    """Safe to use from many threads."""
+
+    def __init__(self, plan: Plan, control: Control) -> None:
+        options = plan.options
+        self._plan = plan
+        self._control = control
+        self._pace = Pace(control, options.rpm)
+        self._adjustments = Adjustments(control)
+        self.budget = Budget(control, plan.prices, options.max_cost)
+        self.retries = Retries(control, self._pace, options.max_wait_s, options.timeout_s)
+        self.rejections = Rejections(control, has_replies=plan.recording.has_replies())
+
+    def ask(self, provider: Provider, call: Call, keep: Callable[[Reply], Reply]) -> Reply:
+        """`keep` gets the reply before anything else does. Raises CallFailed, or RunStopped if no call may be made."""
+        patience, is_trial = Patience(), self.rejections.suspect_the_run
+        attempt = self._adjustments.applied_to(call)
+        while True:
+            with self.budget.reserved():
+                turn, started = self._pace.wait_for_turn(), time.monotonic()
+                try:
+                    reply = provider.ask(attempt)
+                except CallFailed as error:
+                    failure = error
+                    if error.billed:
+                        self.budget.charge_failure(error.billed)
+                else:
+                    kept = keep(reply)
+                    self._note_reply(reply, call, attempt)
+                    return kept
+            if isinstance(failure, Transient):
+                self.retries.wait_or_give_up(patience, failure, self._shown(failure), turn, time.monotonic() - started)
+            elif isinstance(failure, NeedsAdjustment) and (
+                new := self._adjustments.next_attempt(call, attempt, failure)
+            ):
+                attempt = new
+            else:
+                raise self._final(failure, is_trial)
+
+    def give_up_run(self, reason: object) -> CallFailed:
+        self._control.stop(self._shown(reason), ExitStatus.CANNOT_RUN)
+        return CallFailed(self._shown(reason))
+
+    def _note_reply(self, reply: Reply, call: Call, attempt: Call) -> None:
+        self.budget.charge(reply)
+        self._adjustments.note_success(call, attempt)
+        for listener in (self._pace, self.retries, self.rejections):
+            listener.note_reply()
+
+    def _final(self, failure: CallFailed, is_trial: bool) -> CallFailed:
+        if isinstance(failure, Fatal):
+            return self.give_up_run(failure)
+        shown = self._shown(failure)
+        if isinstance(failure, NeedsAdjustment):
+            shown = f"the server rejects a setting ({shown})"
+            self.rejections.note(shown, failure.adjustment, was_trial=is_trial, of_setting=True)
+        elif isinstance(failure, Rejected):
+            self.rejections.note(shown, failure.signature, was_trial=is_trial, of_setting=False)
+        return CallFailed(shown)
+
+    def _shown(self, failure: object) -> str:
+        # Clipped only after redaction, or half a key could stay.
+        return clip(self._plan.redactor.text(str(failure)), 400)
