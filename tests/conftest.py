@@ -5,14 +5,19 @@ from pathlib import Path
 
 import pytest
 
+PROVIDER_PREFIXES = ("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "PLOTCHAIN_COMPAT_", "AZURE_", "AWS_", "CLOUD")
+
 
 @pytest.fixture(scope="session", autouse=True)
 def no_real_provider():
     """No test may use the developer's keys, or reach a provider through the developer's settings."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "PLOTCHAIN_COMPAT_", "PYTEST_XDIST_")):
+            if name.startswith((*PROVIDER_PREFIXES, "PYTEST_XDIST_")):
                 patch.delenv(name)
+        for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "BOTO_CONFIG", "GOOGLE_APPLICATION_CREDENTIALS"):
+            patch.setenv(name, os.devnull)
+        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
         yield
 
 

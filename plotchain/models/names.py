@@ -3,11 +3,13 @@
 import os
 import re
 from dataclasses import dataclass
+from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import quoted
-from plotchain.models.services import SERVICES, Service
+from plotchain.models.regions import first_set
+from plotchain.models.services import SERVICES, Service, service_for
 from plotchain.models.settings import Settings
 
 DEFAULT_TAKE = "default"
@@ -33,7 +35,7 @@ class Model:
             return cls(inferred, written)
         raise PlotChainError(
             f"unknown model {quoted(written)}; use gpt-..., claude-..., gemini-..., reference, blind, "
-            "python:module:function, or openai:, anthropic:, gemini: or compat: before its name"
+            f"python:module:function, or one of {':, '.join(SERVICES)}: before its name"
         )
 
     @property
@@ -50,7 +52,7 @@ class Model:
     @property
     def service(self) -> Service | None:
         """None for a model that runs in this process."""
-        return SERVICES.get(self.provider)
+        return service_for(self.provider, self.name)
 
     @property
     def default_endpoint(self) -> str | None:
@@ -63,28 +65,36 @@ class Model:
             if given:
                 raise PlotChainError(f"--endpoint does not apply to the model {quoted(self.label)}")
             return None
-        url = (given or os.environ.get(service.endpoint_variable) or service.default_endpoint or "").strip()
+        url = (given or first_set(service.endpoint_variables) or service.default_endpoint or "").strip()
+        if not url and service.regional_endpoint:
+            return service.regional_endpoint()
         if not url:
             raise PlotChainError(
-                f"a {self.provider}: model needs its server's address, as in --endpoint={service.example_endpoint}"
+                f"{quoted(self.label)} needs its server's address, as in --endpoint={service.example_endpoint}, "
+                f"or in {service.endpoint_variables[0]}"
             )
         if not _is_http_url(url):
-            source = "--endpoint" if given else service.endpoint_variable
+            source = "--endpoint" if given else next(name for name in service.endpoint_variables if first_set([name]))
             raise PlotChainError(f"{source} must be a URL that starts with http:// or https://")
-        return url.rstrip("/")
+        return url if "?" in url else url.rstrip("/")
 
     def api_key(self, variable: str | None) -> str | None:
         """The key from the environment. None for a provider that may go without one."""
         service = self.service
         if service is None:
             return None
-        variables = (variable,) if variable else service.key_variables
+        variables = (variable,) if variable else service.secret_variables()
         for name in variables:
             if key := os.environ.get(name, "").strip():
                 if not (key.isascii() and key.isprintable()):
                     raise PlotChainError(f"the key in {name} has characters that no key has; copy it again")
                 return key
         if not (service.needs_key or variable):
+            if (extra := service.sign_in_extra) and not _is_installed(extra.module):
+                raise PlotChainError(
+                    f"no key for {quoted(self.label)}: set {service.key_variables[0]}, or install what signs in "
+                    f"without one: pip install 'plotchain[{extra.name}]'"
+                )
             return None
         if variable and not re.fullmatch(r"[A-Z][A-Z0-9_]*", variable):
             # Not shown, as it may be the key itself.
@@ -112,6 +122,13 @@ class Model:
 def _infer_provider(name: str) -> str | None:
     patterns = ((provider, service.own_names) for provider, service in SERVICES.items())
     return next((provider for provider, pattern in patterns if pattern and re.match(pattern, name)), None)
+
+
+def _is_installed(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except ImportError:
+        return False
 
 
 def _is_http_url(url: str) -> bool:

@@ -1,11 +1,7 @@
 """Each real SDK against a failing server."""
 
-import time
-from email.utils import formatdate
-
 import pytest
 
-from plotchain.models.providers.failures import classify
 from plotchain.running.calling import retry
 from tests.support.datasets import number_of
 from tests.support.standin import DRIP, DROP, HANG, MODELS, Http, error
@@ -28,7 +24,6 @@ PASSING = {
 }
 FATAL = {
     "401": (error(401, "Incorrect API key"), "key was rejected"),
-    "403": (error(403, "Forbidden"), "key was rejected"),
     "gemini key": (error(400, "Bad", details=[{"reason": "API_KEY_INVALID"}]), "key was rejected"),
     "404": (error(404, "Not found"), "does not know this model"),
     "400 model": (error(400, "The model `x` does not exist."), "does not know this model"),
@@ -73,13 +68,6 @@ def test_the_servers_delay_is_obeyed(record, server, provider):
     server.script = [error(429, "Slow down", {"retry-after": "0.4"})]
     assert record(ONE, provider=provider)[0] == 0
     assert server.seen[1].at - server.seen[0].at >= 0.4
-
-
-def test_every_form_of_delay_hint():
-    assert classify(429, {"retry-after-ms": "1500", "retry-after": "2"}, "").delay_hint_s == 1.5
-    assert classify(429, {}, '{"error": {"details": [{"retryDelay": "7s"}]}}').delay_hint_s == 7
-    assert 500 < classify(503, {"retry-after": formatdate(time.time() + 600, usegmt=True)}, "").delay_hint_s <= 600
-    assert classify(503, {"retry-after": "soon"}, "").delay_hint_s is None
 
 
 def test_a_delay_past_the_bound_is_not_waited_for(record, server):

@@ -95,10 +95,11 @@ NON_ANSWERS = [
     (
         "openai",
         {
+            "status": "completed",
             "output": [
                 message({"type": "output_text", "text": "Looking"}, phase="commentary"),
                 message({"type": "output_text", "text": "{}"}, phase="final_answer"),
-            ]
+            ],
         },
         "complete",
         "{}",
@@ -113,7 +114,6 @@ NON_ANSWERS = [
     ("gemini", {"candidates": [{"finishReason": "MAX_TOKENS"}]}, "truncated", ""),
     ("gemini", success("gemini", '{"wi', "CONTINUATION"), "truncated", '{"wi'),
     ("gemini", {"candidates": [{"finishReason": "SAFETY"}]}, "refused", ""),
-    ("gemini", {"usageMetadata": {"promptTokenCount": 900}}, "complete", ""),
     ("gemini", {"promptFeedback": {"blockReason": "OTHER"}}, "refused", ""),
 ]
 

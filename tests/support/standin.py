@@ -1,13 +1,17 @@
-"""A loopback server that speaks all four providers' protocols, and misbehaves on request."""
+"""A loopback server that speaks all four APIs, on the clouds' routes too, and misbehaves on request."""
 
 import base64
 import json
 import threading
 import time
+import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import repeat
 
+EMPTY_DEFLATE_BLOCK = b"\x00\x00\x00\xff\xff"
 MODELS = {
     "openai": "gpt-4.1",
     "anthropic": "claude-sonnet-4-5",
@@ -25,10 +29,19 @@ class Http:
     headers: dict = field(default_factory=dict)
 
 
+@dataclass
+class Trickle:
+    """A body that comes piece by piece, and ends when the connection closes."""
+
+    pieces: Iterable
+    pause_s: float = 0.02
+    gzip: bool = False
+
+
 DROP, HANG, DRIP = "drop the connection", "never answer", "send blanks for ever"
 
 
-def error(status, message="", headers=None, **details):
+def error(status, /, message="", headers=None, **details):
     return Http(status, {"error": {"message": message, **details}}, headers or {})
 
 
@@ -42,7 +55,10 @@ class Seen:
     @property
     def protocol(self):
         ends = {"responses": "openai", "messages": "anthropic", "completions": "compat"}
-        return ends.get(self.path.split("?")[0].rpartition("/")[2], "gemini")
+        route = self.path.split("?")[0]
+        if route.endswith(("/invoke", ":rawPredict")):
+            return "anthropic"
+        return ends.get(route.rpartition("/")[2], "gemini")
 
     @property
     def parts(self):
@@ -106,12 +122,18 @@ def success(protocol, text, reason=None):
 
 
 class StandIn(ThreadingHTTPServer):
-    """Each request gets the next of `script`, and then whatever `respond` returns: text, Http, DROP, HANG or DRIP."""
+    """Each request gets the next of `script`, and then whatever `respond` returns.
+
+    That is a reply's text, an Http, a Trickle, DROP, HANG or DRIP.
+    """
 
     request_queue_size = 256
 
-    def __init__(self, respond):
+    def __init__(self, respond, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.respond = respond
         self.script = []
         self.seen = []
@@ -120,7 +142,7 @@ class StandIn(ThreadingHTTPServer):
 
     def options(self, provider="openai"):
         version = "/v1" if provider in ("openai", "compat") else ""
-        return [f"--model={MODELS[provider]}", f"--endpoint=http://127.0.0.1:{self.server_port}{version}"]
+        return [f"--model={MODELS[provider]}", f"--endpoint={self.url}{version}"]
 
     def wait_for(self, requests):
         deadline = time.monotonic() + 60
@@ -149,7 +171,7 @@ class _Handler(BaseHTTPRequestHandler):
             action = self.server.script.pop(0)
         except IndexError:
             action = self.server.respond(seen)
-        if action in (DROP, HANG, DRIP):
+        if action in (DROP, HANG, DRIP) or isinstance(action, Trickle):
             self._misbehave(action)
         else:
             self._send(Http(200, success(seen.protocol, action)) if isinstance(action, str) else action)
@@ -158,12 +180,23 @@ class _Handler(BaseHTTPRequestHandler):
         self.close_connection = True
         if action == HANG:
             self.server.closing.wait(120)
-        if action == DRIP:
-            self.send_response(200)
-            self.end_headers()
+        elif action != DROP:
             with suppress(OSError):
-                while not self.server.closing.wait(0.02):
-                    self.wfile.write(b" ")
+                self._trickle(Trickle(repeat(" ")) if action == DRIP else action)
+
+    def _trickle(self, trickle):
+        self.send_response(200)
+        if trickle.gzip:
+            self.send_header("content-encoding", "gzip")
+        self.end_headers()
+        packer = zlib.compressobj(wbits=31)
+        for piece in map(str.encode, trickle.pieces):
+            if self.server.closing.wait(trickle.pause_s):
+                return
+            if trickle.gzip:
+                piece = packer.compress(piece) + packer.flush(zlib.Z_SYNC_FLUSH) + EMPTY_DEFLATE_BLOCK
+            self.wfile.write(piece)
+        self.wfile.write(packer.flush() if trickle.gzip else b"")
 
     def _send(self, response):
         is_page = isinstance(response.body, str)

@@ -2,34 +2,30 @@
 
 from typing import Any
 
-from anthropic import Anthropic, omit
+from anthropic import Anthropic, AnthropicBedrock, AnthropicBedrockMantle, AnthropicVertex, omit
 
 from plotchain.dataset.images import media_type
 from plotchain.dataset.prompt import answer_schema
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
 from plotchain.models.providers.hosted import HostedProvider
-from plotchain.models.providers.wire import count_at, dig, encoded, joined, objects_at, text_at
+from plotchain.models.providers.wire import count_at, dig, encoded, joined, objects_at, text_at, with_tool_calls
 from plotchain.models.reply import Reply
-from plotchain.scoring.parsing import Ending
 
-# Any other reason means that the reply broke off, schema_enforcement_failed among them.
-_ENDINGS: dict[str | None, Ending] = {
-    None: "complete",
-    "end_turn": "complete",
-    "stop_sequence": "complete",
-    "refusal": "refused",
-}
+Client = Anthropic | AnthropicBedrock | AnthropicBedrockMantle | AnthropicVertex
 
 
 class AnthropicMessages(HostedProvider):
+    # For a cloud's older models, which may reject the version that the SDK names.
+    api_version: str | None = None
+
     def __init__(self, model: Model, connection: Connection) -> None:
         super().__init__(model, connection)
+        self._messages = self.new_client(connection).messages.with_raw_response
+
+    def new_client(self, connection: Connection) -> Client:
         # With a key of its own, the SDK looks for no profile on disk.
-        client = Anthropic(
-            api_key=connection.api_key, base_url=connection.endpoint, max_retries=0, http_client=self.http
-        )
-        self._messages = client.messages.with_raw_response
+        return Anthropic(api_key=connection.api_key, base_url=self.base_url, max_retries=0, http_client=self.http)
 
     def options(self, call: Call) -> dict[str, Any]:
         settings = call.settings
@@ -39,6 +35,7 @@ class AnthropicMessages(HostedProvider):
             "temperature": settings.temperature,
             "max_tokens": settings.max_output_tokens,
             "output_config": output if any(output.values()) else None,
+            "anthropic_version": self.api_version,
         }
 
     def send(self, call: Call, options: dict[str, Any]) -> None:
@@ -53,22 +50,23 @@ class AnthropicMessages(HostedProvider):
             system=call.system or omit,
             max_tokens=call.settings.max_output_tokens,
             extra_body=options,  # The SDK has no temperature argument.
-            timeout=self.timeout,  # Without it the SDK refuses a large cap.
+            timeout=self.http.timeout,  # Without it the SDK refuses a large cap.
         )
 
-    def read(self, body: Any) -> Reply | None:
-        if not isinstance(dig(body, "content"), list):
-            return None
-        reason, usage = text_at(body, "stop_reason"), dig(body, "usage")
+    def read(self, body: Any) -> Reply:
+        blocks, usage = objects_at(body, "content"), dig(body, "usage")
         fresh, cached = count_at(usage, "input_tokens"), count_at(usage, "cache_read_input_tokens")
-        cache_tokens = (cached or 0) + (count_at(usage, "cache_creation_input_tokens") or 0)
+        written = count_at(usage, "cache_creation_input_tokens")
+        calls = (block.get("input") for block in blocks if block.get("type") == "tool_use")
         return Reply(
-            text=joined(objects_at(body, "content"), "text"),
-            ending=_ENDINGS.get(reason, "truncated"),
-            finish_reason=reason,
+            text=with_tool_calls(joined(blocks, "text"), calls),
+            ending="refused" if dig(body, "amazon-bedrock-guardrailAction") == "INTERVENED" else "complete",
+            finish_reason=text_at(body, "stop_reason"),
             model_version=text_at(body, "model"),
-            input_tokens=None if fresh is None else fresh + cache_tokens,
+            input_tokens=None if fresh is None else fresh + (cached or 0) + (written or 0),
             cached_input_tokens=cached,
+            cache_write_tokens=written,
             output_tokens=count_at(usage, "output_tokens"),
             reasoning_tokens=count_at(usage, "output_tokens_details", "thinking_tokens"),
+            service_tier="fast" if dig(usage, "speed") == "fast" else text_at(usage, "service_tier"),
         )

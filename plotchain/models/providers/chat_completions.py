@@ -1,5 +1,6 @@
 """Any Chat Completions server: vLLM, Ollama, llama.cpp, OpenRouter."""
 
+import re
 from typing import Any
 
 import httpx2
@@ -9,30 +10,41 @@ from plotchain.dataset.prompt import answer_schema
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
 from plotchain.models.providers.hosted import HostedProvider
-from plotchain.models.providers.wire import count_at, data_url, dig, joined, objects_at, text_at
+from plotchain.models.providers.wire import (
+    count_at,
+    data_url,
+    dig,
+    joined,
+    objects_at,
+    output_count,
+    text_at,
+    with_tool_calls,
+)
 from plotchain.models.reply import Reply
 from plotchain.scoring.parsing import Ending
 
 _NO_KEY = "no-key"
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-type", "content-length", "user-agent"}
-_ENDINGS: dict[str | None, Ending] = {"length": "truncated", "model_length": "truncated", "content_filter": "refused"}
+_ENDS_WITH_OBJECT = re.compile(r"\}[\s`*$\].]*(</\w+>\s*)?$")
 
 
 class ChatCompletions(HostedProvider):
     def __init__(self, model: Model, connection: Connection) -> None:
         super().__init__(model, connection)
-        self._key = connection.api_key or _NO_KEY
-        self._password_in_url = bool(httpx2.URL(connection.endpoint or "").userinfo)
-        self.http.event_hooks["request"].append(self._keep_openai_secrets_home)
-        client = OpenAI(api_key=self._key, base_url=connection.endpoint, max_retries=0, http_client=self.http)
-        self._completions = client.chat.completions.with_raw_response
+        self._completions = self.new_client(connection).chat.completions.with_raw_response
 
-    def _keep_openai_secrets_home(self, request: httpx2.Request) -> None:
-        """The SDK adds the organization, the project and custom headers from OPENAI_* variables, for any host."""
-        for name in set(request.headers) - _PLAIN_HEADERS - {"authorization"}:
-            del request.headers[name]
-        if not self._password_in_url:
-            request.headers["authorization"] = f"Bearer {self._key}"
+    def new_client(self, connection: Connection) -> OpenAI:
+        key, password_in_url = connection.api_key or _NO_KEY, bool(httpx2.URL(self.base_url).userinfo)
+
+        def keep_openai_secrets_home(request: httpx2.Request) -> None:
+            """The SDK adds the organization, the project and custom headers from OPENAI_* variables, for any host."""
+            for name in set(request.headers) - _PLAIN_HEADERS - {"authorization"}:
+                del request.headers[name]
+            if not password_in_url:
+                request.headers["authorization"] = f"Bearer {key}"
+
+        self.http.event_hooks["request"].append(keep_openai_secrets_home)
+        return OpenAI(api_key=key, base_url=self.base_url, max_retries=0, http_client=self.http)
 
     def options(self, call: Call) -> dict[str, Any]:
         settings = call.settings
@@ -54,24 +66,35 @@ class ChatCompletions(HostedProvider):
         messages.append({"role": "user", "content": content})
         self._completions.create(model=self.model, messages=messages, stream=False, extra_body=options)
 
-    def read(self, body: Any) -> Reply | None:
-        choice = dig(body, "choices", 0)
-        message, reason = dig(choice, "message"), text_at(choice, "finish_reason")
-        if not isinstance(message, dict) or dig(choice, "error") or reason in ("error", "abort"):
-            return None
-        refusal = text_at(message, "refusal")
-        ending: Ending = "refused" if refusal else _ENDINGS.get(reason, "complete")
-        text = text_at(message, "content") or joined(objects_at(message, "content"), "text") or refusal
-        if not text and ending == "complete":
-            # A server's reasoning parser can take the whole answer for thinking.
-            text = text_at(message, "reasoning_content") or text_at(message, "reasoning")
+    def read(self, body: Any) -> Reply:
+        choice, usage = dig(body, "choices", 0), dig(body, "usage")
+        text, ending = _text_and_ending(dig(choice, "message"))
+        reason = text_at(choice, "finish_reason")
+        if not text.strip() and reason in (None, "stop", "error"):
+            reason = text_at(choice, "native_finish_reason") or reason  # OpenRouter's own word may hide the cause.
         return Reply(
-            text=text or "",
+            text=text,
             ending=ending,
             finish_reason=reason,
             model_version=text_at(body, "model"),
-            input_tokens=count_at(body, "usage", "prompt_tokens"),
-            cached_input_tokens=count_at(body, "usage", "prompt_tokens_details", "cached_tokens"),
-            output_tokens=count_at(body, "usage", "completion_tokens"),
-            reasoning_tokens=count_at(body, "usage", "completion_tokens_details", "reasoning_tokens"),
+            input_tokens=count_at(usage, "prompt_tokens"),
+            cached_input_tokens=count_at(usage, "prompt_tokens_details", "cached_tokens"),
+            cache_write_tokens=count_at(usage, "prompt_tokens_details", "cache_write_tokens"),
+            output_tokens=output_count(usage, "prompt_tokens", "completion_tokens"),
+            reasoning_tokens=count_at(usage, "completion_tokens_details", "reasoning_tokens"),
+            service_tier=text_at(body, "service_tier"),
         )
+
+
+def _text_and_ending(message: Any) -> tuple[str, Ending]:
+    parts = objects_at(message, "content")
+    text = text_at(message, "content") or joined(parts, "text")
+    if refusal := text_at(message, "refusal") or joined(parts, "refusal", "refusal"):
+        return text or refusal, "refused"
+    calls = [dig(message, "function_call"), *(call.get("function") for call in objects_at(message, "tool_calls"))]
+    text = with_tool_calls(text, (dig(call, "arguments") for call in calls))
+    thinking = text_at(message, "reasoning_content") or text_at(message, "reasoning") or ""
+    if text.strip() or not thinking.strip():
+        return text, "complete"
+    # A server's reasoning parser can take the answer for thinking. An object that more thinking follows is a draft.
+    return thinking, "complete" if _ENDS_WITH_OBJECT.search(thinking.rstrip()[-200:]) else "truncated"

@@ -9,35 +9,25 @@ from plotchain.dataset.prompt import answer_schema
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
 from plotchain.models.providers.hosted import HostedProvider
-from plotchain.models.providers.wire import count_at, dig, objects_at, text_at
+from plotchain.models.providers.wire import count_at, dig, objects_at, text_at, with_tool_calls
 from plotchain.models.reply import Reply
-from plotchain.scoring.parsing import Ending
-
-_REFUSALS = (
-    "SAFETY",
-    "RECITATION",
-    "LANGUAGE",
-    "BLOCKLIST",
-    "PROHIBITED_CONTENT",
-    "SPII",
-    "MODEL_ARMOR",
-    "ESCALATION",
-    "PUP_LIMITED_DISABLED",
-)
 
 
 class GeminiContent(HostedProvider):
     def __init__(self, model: Model, connection: Connection) -> None:
         super().__init__(model, connection)
         transport = types.HttpOptions(
-            base_url=connection.endpoint,
-            # The default version lacks the -latest aliases, and is not meant for previews.
-            api_version="v1beta" if {"latest", "preview", "exp"} & set(model.name.split("-")) else None,
+            base_url=self.base_url,
             timeout=max(1, round(connection.timeout_s * 1000)),
             retry_options=types.HttpRetryOptions(attempts=1),
             httpx_client=self.http,
         )
-        self._client = Client(api_key=connection.api_key, vertexai=False, http_options=transport)
+        self._client = self.new_client(connection, transport)
+
+    def new_client(self, connection: Connection, transport: types.HttpOptions) -> Client:
+        if {"latest", "preview", "exp"} & set(self.model.split("-")):
+            transport.api_version = "v1beta"  # The default lacks the -latest aliases, and is not meant for previews.
+        return Client(api_key=connection.api_key, vertexai=False, http_options=transport)
 
     def options(self, call: Call) -> dict[str, Any]:
         settings = call.settings
@@ -66,25 +56,23 @@ class GeminiContent(HostedProvider):
             model=self.model, contents=types.Content(role="user", parts=parts), config=config
         )
 
-    def read(self, body: Any) -> Reply | None:
-        candidate, blocked = dig(body, "candidates", 0), text_at(body, "promptFeedback", "blockReason")
-        if dig(body, "error"):
-            return None
-        reason, usage = blocked or text_at(candidate, "finishReason"), dig(body, "usageMetadata")
-        ending: Ending = "complete" if reason in ("STOP", None) else "truncated"
-        if blocked or (reason or "").removeprefix("IMAGE_") in _REFUSALS:
-            ending = "refused"
+    def read(self, body: Any) -> Reply:
+        candidate, usage = dig(body, "candidates", 0), dig(body, "usageMetadata")
+        blocked = text_at(body, "promptFeedback", "blockReason")
         parts = [part for part in objects_at(candidate, "content", "parts") if not part.get("thought")]
+        text = "".join(text_at(part, "text") or "" for part in parts)
         prompt_tokens, thoughts = count_at(usage, "promptTokenCount"), count_at(usage, "thoughtsTokenCount")
         # Counts of zero are left out, and thoughts are counted apart from the answer.
         output_tokens = (count_at(usage, "candidatesTokenCount") or 0) + (thoughts or 0)
+        tier = text_at(usage, "serviceTier") or text_at(usage, "trafficType")
         return Reply(
-            text="".join(text_at(part, "text") or "" for part in parts),
-            ending=ending,
-            finish_reason=reason,
+            text=with_tool_calls(text, (dig(part, "functionCall", "args") for part in parts)),
+            ending="refused" if blocked else "complete",
+            finish_reason=blocked or text_at(candidate, "finishReason"),
             model_version=text_at(body, "modelVersion"),
             input_tokens=prompt_tokens,
             cached_input_tokens=count_at(usage, "cachedContentTokenCount"),
             output_tokens=None if prompt_tokens is None else output_tokens,
             reasoning_tokens=thoughts,
+            service_tier=tier and tier.lower().removeprefix("on_demand_"),
         )

@@ -8,11 +8,17 @@ from plotchain.dataset.prompt import answer_schema
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
 from plotchain.models.providers.hosted import HostedProvider
-from plotchain.models.providers.wire import count_at, data_url, dig, joined, objects_at, text_at
+from plotchain.models.providers.wire import (
+    count_at,
+    data_url,
+    dig,
+    joined,
+    objects_at,
+    output_count,
+    text_at,
+    with_tool_calls,
+)
 from plotchain.models.reply import Reply
-from plotchain.scoring.parsing import Ending
-
-_FINISHED = ("completed", "incomplete", None)
 
 
 class OpenAIResponses(HostedProvider):
@@ -20,7 +26,7 @@ class OpenAIResponses(HostedProvider):
 
     def __init__(self, model: Model, connection: Connection) -> None:
         super().__init__(model, connection)
-        client = OpenAI(api_key=connection.api_key, base_url=connection.endpoint, max_retries=0, http_client=self.http)
+        client = OpenAI(api_key=connection.api_key, base_url=self.base_url, max_retries=0, http_client=self.http)
         self._responses = client.responses.with_raw_response
 
     def options(self, call: Call) -> dict[str, Any]:
@@ -46,24 +52,21 @@ class OpenAIResponses(HostedProvider):
             extra_body=options,
         )
 
-    def read(self, body: Any) -> Reply | None:
-        status = text_at(body, "status")
-        if not isinstance(dig(body, "output"), list) or dig(body, "error") or status not in _FINISHED:
-            return None
-        messages = [output for output in objects_at(body, "output") if output.get("type") == "message"]
+    def read(self, body: Any) -> Reply:
+        outputs, usage = objects_at(body, "output"), dig(body, "usage")
+        messages = [output for output in outputs if output.get("type") == "message"]
         answers = [message for message in messages if message.get("phase") != "commentary"] or messages
         parts = [part for message in answers for part in objects_at(message, "content")]
-        reason = text_at(body, "incomplete_details", "reason") or status
-        ending: Ending = "truncated" if status == "incomplete" else "complete"
-        if reason == "content_filter" or any(part.get("type") == "refusal" for part in parts):
-            ending = "refused"
+        text = joined(parts, "output_text") or joined(parts, "refusal", "refusal")
         return Reply(
-            text=joined(parts, "output_text") or joined(parts, "refusal", "refusal"),
-            ending=ending,
-            finish_reason=reason,
+            text=with_tool_calls(text, (out.get("arguments") for out in outputs if out.get("type") == "function_call")),
+            ending="refused" if any(part.get("type") == "refusal" for part in parts) else "complete",
+            finish_reason=text_at(body, "incomplete_details", "reason") or text_at(body, "status"),
             model_version=text_at(body, "model"),
-            input_tokens=count_at(body, "usage", "input_tokens"),
-            cached_input_tokens=count_at(body, "usage", "input_tokens_details", "cached_tokens"),
-            output_tokens=count_at(body, "usage", "output_tokens"),
-            reasoning_tokens=count_at(body, "usage", "output_tokens_details", "reasoning_tokens"),
+            input_tokens=count_at(usage, "input_tokens"),
+            cached_input_tokens=count_at(usage, "input_tokens_details", "cached_tokens"),
+            cache_write_tokens=count_at(usage, "input_tokens_details", "cache_write_tokens"),
+            output_tokens=output_count(usage, "input_tokens", "output_tokens"),
+            reasoning_tokens=count_at(usage, "output_tokens_details", "reasoning_tokens"),
+            service_tier=text_at(body, "service_tier"),
         )

@@ -1,0 +1,71 @@
+"""Finds the change to a request that a rejection asks for."""
+
+import re
+from typing import NamedTuple
+
+from plotchain.models.providers.base import Adjustment, Call
+from plotchain.models.providers.errors.complaint import Complaint
+
+_REFUSES = (
+    r"(unsupported|not support|n't support|deprecated|not (allowed|permitted|accept)|unknown|unrecognized|invalid)"
+)
+_REFUSED_TEMPERATURE = re.compile(
+    rf"{_REFUSES}[^.;]{{0,40}}\btemperature\b(?! (of|at|in|from|is the)\b)"
+    rf"|\btemperature\b[^.;]{{0,40}}({_REFUSES}|must be|should be|may only|can only|cannot|no longer|out of range)"
+)
+_CAP_FIELD = re.compile(r"max_?(output_?|completion_|new_)?tokens|(output|completion) tokens|the (completion|output)\b")
+_TOO_LARGE = re.compile(
+    r"too (large|long|high|many)|at most|maximum|exceed|less than|(?<!must be )greater than|<=|\d >|range|limit"
+)
+# A limit on the prompt and the output together.
+_SHARED = re.compile(r"context|model_len|total.tokens|\binputs?\b|prompt|tokens per min")
+_SHARED_LIMIT = re.compile(
+    r"(?:context (?:length|window|size|limit)(?: is| of)?(?: only)?|model_len\D{0,20}|\blimit|<=|\+ \d+ >)"
+    r"\W{0,3}(\d+)\b(?! \+)"
+)
+_PROMPT_SIZE = re.compile(
+    r"(?<!at least )(?<!bound for )\b(\d+)(?: tokens)?\W{1,2}(?:(?:in|from) (?:the|your) )?"
+    r"(?:inputs?\W{1,2}(?:tokens|messages)|messages|prompt\b|\+ \d+ >)"
+)
+_TOTAL_SIZE = re.compile(r"requested (?:about |a total of )?(\d+)")
+_OUTPUT_LIMIT = re.compile(
+    r"(?:at most|(?:less than|smaller than)(?: or equal to)?|<=|\d >|maximum(?: \w+){0,4}|limit of"
+    r"|\[\d, ?|\) to|\d and)\W{0,3}(\d+)( \(exclusive)?"
+)
+
+
+class Change(NamedTuple):
+    adjustment: Adjustment
+    cap: int | None = None
+
+
+def requested_change(complaint: Complaint, call: Call) -> Change | None:
+    """None also where the prompt alone is too long, since no cap helps there."""
+    words, param = re.sub(r"(?<=\d),(?=\d{3}\b)", "", complaint.words), complaint.param
+    blames_temperature = param.endswith("temperature") if param else _REFUSED_TEMPERATURE.search(words)
+    if blames_temperature and call.settings.temperature is not None:
+        return Change("no_temperature")
+    sent = call.settings.max_output_tokens
+    names_cap = _CAP_FIELD.search(f"{param} {words}") or re.search(rf"\b{sent}\b.*\btokens\b", words)
+    # A limit of tokens a minute that one request exceeds counts the cap too.
+    if (names_cap and _TOO_LARGE.search(words)) or ("request too large" in words and _TOTAL_SIZE.search(words)):
+        cap = _cap_that_fits(words, sent)
+        if cap is None or cap > 0:
+            return Change("lower_cap", cap if cap and cap < sent else None)
+    elif "max_completion_tokens" in words and "max_tokens" in f"{param} {words}":
+        return None if call.use_max_completion_tokens else Change("max_completion_tokens")
+    return None
+
+
+def _cap_that_fits(words: str, sent: int) -> int | None:
+    words = re.sub(r"\d{10,}", "", words)
+    shared, prompt, total = (pattern.search(words) for pattern in (_SHARED_LIMIT, _PROMPT_SIZE, _TOTAL_SIZE))
+    if shared and prompt:
+        return int(shared[1]) - int(prompt[1])
+    if shared and total and int(total[1]) != sent:
+        # A total below the cap does not count the cap, so it is the prompt that does not fit.
+        return int(shared[1]) - (int(total[1]) - sent) if int(total[1]) > sent else 0
+    if shared and _SHARED.search(words):
+        return None
+    limits = (int(limit) - bool(exclusive) for limit, exclusive in _OUTPUT_LIMIT.findall(words))
+    return next((limit for limit in limits if 1 < limit < sent), None)
