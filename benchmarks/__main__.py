@@ -7,11 +7,14 @@ BENCHMARKS = {
     "replay": "replay",
     "replay_scale": "replay",
     "live_pytest": "live",
+    "live_quick": "live",
+    "rate_limit": "live",
     "live_record": "live",
     "generation": "suite",
     "generation_memory": "suite",
     "reference_speed": "suite",
     "gate": "gate",
+    "error_gate": "gate",
 }
 
 

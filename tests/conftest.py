@@ -58,6 +58,22 @@ def server():
 
 
 @pytest.fixture
+def evaluate(work, monkeypatch):
+    """`plotchain.evaluate` on the dataset and cassettes of `work`, from its folder."""
+    import sys
+    from functools import partial
+
+    import plotchain
+
+    monkeypatch.chdir(work.folder)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr("plotchain.running.calling.retry.FIRST_BACKOFF_S", 0.01)
+    yield partial(plotchain.evaluate, dataset=work.dataset, cassettes=work.cassettes)
+    for module in work.folder.glob("*.py"):
+        sys.modules.pop(module.stem, None)
+
+
+@pytest.fixture
 def record(work, server, monkeypatch, capsys):
     """`plotchain record` against the stand-in, in this process and with short pauses. Gives status and output."""
     from plotchain.cli import main

@@ -34,3 +34,13 @@ def test_a_host_project_and_plotchain_leave_each_other_alone(work):
     ours = work.plotchain("run", "--shard=1/150", "-n2", keys={"PYTEST_ADDOPTS": "--no-such-option"})
     assert ours.status == 0 and "3 passed" in ours.output
     assert (work.folder / "reports/reference.json").exists()
+
+
+def test_a_crash_has_a_status_of_its_own(monkeypatch, capsys):
+    monkeypatch.setattr("plotchain.cli.audit.run", lambda args: 1 / 0)
+    assert main(["audit"]) == 3 and "ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_a_crash_while_a_run_concludes_has_it_too(work):
+    (work.folder / "fault.py").write_text("import plotchain.running.run as run\nrun.build_report = None")
+    assert work.plotchain("run", "--model=blind", *work.places, "-p", "fault").status == 3

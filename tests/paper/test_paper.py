@@ -67,6 +67,13 @@ def test_the_gate(reports):
     assert (gate["verdict"], gate["worst_families"][:2]) == ("regressed", ["bode_magnitude", "step_response"])
 
 
+def test_the_size_of_errors(reports):
+    larger = judge(reports[GPT4O], reports[GPT41])["precision"]
+    assert (round(larger["ratio"], 1), larger["significant"]) == (3.6, True)
+    for one, other in ((GPT41, GEMINI), (GEMINI, GPT41)):
+        assert not judge(reports[one], reports[other])["precision"]["significant"]
+
+
 def test_the_paired_tests(reports):
     pairs = compare_reports(list(reports.values()))["pairs"]
     found = {(pair["first"], pair["second"]): (pair["lost"], pair["gained"], f"{pair['p']:.2g}") for pair in pairs}

@@ -131,3 +131,14 @@ def test_max_cost_refuses_to_run_blind(record, server, work):
     assert (record("--max-cost=1", provider="compat")[0], server.seen) == (4, [])
     server.script = [Http(200, success("openai", "{}") | {"usage": None})]
     assert (record("--max-cost=1")[0], len(work.replies())) == (4, 1)
+
+
+@pytest.mark.parametrize("first_release", [False, True])
+def test_shards_with_other_settings_do_not_merge_in_silence(record, work, evaluate, first_release):
+    for part, options in ((1, []), (2, ["--temperature=1"])):
+        record(f"--shard={part}/2", f"--cassettes={work.folder / str(part)}", *options)
+        shutil.copytree(work.folder / str(part), work.cassettes, dirs_exist_ok=True)
+    for path in work.replies() if first_release else ():
+        path.write_text(path.read_text().replace("settings_sha256", "unknown"))
+    gate = evaluate("gpt-4.1", replay=True, min_pass_rate=0)["gate"]
+    assert gate["verdict"] == "incomplete" and "mixes settings: 4 replies" in gate["reasons"][0]

@@ -47,3 +47,9 @@ def wrong(image, prompt=""):
 
 def every_fourth_wrong(image, prompt=""):
     return wrong(image) if number_of(image) % 4 == 3 else right(image)
+
+
+def blacken(image):
+    stream = io.BytesIO()
+    Image.new("L", Image.open(io.BytesIO(image)).size).save(stream, "JPEG")
+    return stream.getvalue()

@@ -1,0 +1,101 @@
+"""Runs from Python, and what a user's function can do."""
+
+import asyncio
+import itertools
+import json
+
+import pytest
+
+import plotchain
+from plotchain import PlotChainError, Response, TryAgain
+from tests.support.datasets import number_of, right, wrong
+from tests.support.standin import KEY
+
+SECRET = "sk-live-Zx81Qw77Lm20Pp55"
+
+
+def test_it_is_quiet_records_and_writes_no_report_unasked(evaluate, work, server, capfd, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    endpoint = server.options()[1].partition("=")[2]
+    report = evaluate("gpt-4.1", endpoint=endpoint, family=["alpha"], concurrency=2, extra={"top_p": 0.5})
+    assert (report["totals"]["items"]["passed"], len(work.replies()), server.seen[0].body["top_p"]) == (4, 4, 0.5)
+    assert capfd.readouterr() == ("", "") and not (work.folder / "reports").exists()
+    replayed = evaluate("gpt-4.1", replay=True, family="alpha", report=work.report, min_pass_rate=100)
+    assert replayed == plotchain.load_report(work.report) and replayed["gate"]["verdict"] == "pass"
+
+
+def test_a_function_gets_a_new_take_each_time_unless_one_is_named(evaluate, work):
+    first, second = (evaluate(lambda image, prompt, read=read: read(image)) for read in (right, wrong))
+    assert (first["totals"]["items"]["passed"], second["totals"]["items"]["passed"], len(work.replies())) == (8, 0, 16)
+    assert [evaluate(right, take="mine")["sources"]["live"] for _ in range(2)] == [8, 0]
+
+
+def test_a_mistake_raises_with_its_cause(evaluate):
+    with pytest.raises(PlotChainError, match="did you mean 'max_cost'"):
+        evaluate(right, maxcost=1)
+    with pytest.raises(PlotChainError, match="--repeats must be a whole number"):
+        evaluate(right, repeats=1.5)
+
+
+def test_async_calls_share_one_loop_even_inside_a_running_one(evaluate):
+    loops = set()
+
+    async def read(image, prompt):
+        loops.add(asyncio.get_running_loop())
+        if number_of(image) == 0:
+            raise asyncio.CancelledError
+        return right(image)
+
+    async def notebook():
+        return evaluate(read), evaluate(read, concurrency=3)
+
+    for report in asyncio.run(notebook()):
+        assert (report["replies"]["ok"], report["replies"]["error"], len(loops)) == (7, 1, 1)
+
+
+def test_a_function_can_have_a_cost_and_ask_for_a_retry(evaluate):
+    attempts = itertools.count()
+
+    def read(image, prompt):
+        if not next(attempts):
+            raise TryAgain("busy", after_s=0.01)
+        return Response(right(image), model="gpt-4.1", input_tokens=1000, output_tokens=100)
+
+    report = evaluate(read, max_cost=1)
+    assert (report["retries"], report["totals"]["items"]["passed"]) == (1, 8)
+    assert report["cost"]["usd"] == pytest.approx(8 * 0.0028)
+
+
+def test_a_plain_dict_is_still_the_fields(evaluate):
+    report = evaluate(lambda image, prompt: json.loads(right(image)) | {"text": "x", "input_tokens": 5})
+    assert (report["totals"]["items"]["passed"], report["tokens"]["input"]) == (8, None)
+
+
+@pytest.mark.parametrize(
+    "loading",
+    [
+        f"import os\nos.environ['MY_TOKEN'] = held = '{SECRET}'",
+        f"API_KEY = held = '{SECRET}'",
+        "held = open('.env').read()",
+    ],
+)
+def test_a_key_that_the_module_loads_is_not_shown(evaluate, work, loading, monkeypatch):
+    monkeypatch.setenv("MY_TOKEN", "")
+    (work.folder / ".env").write_text(f"SERVICE_KEY='{SECRET}'" if ".env" in loading else "")
+    (work.folder / "leaky.py").write_text(f"{loading}\ndef read(image, prompt): raise ValueError(held)")
+    text = json.dumps(evaluate("python:leaky:read"))
+    assert "[redacted]" in text and SECRET not in text
+
+
+def test_a_changed_function_does_not_pass_the_gate_on_its_old_replies(evaluate, work):
+    source = work.folder / "mine.py"
+    source.write_text("from tests.support.datasets import right\ndef read(image, prompt):\n    return right(image)\n")
+    assert evaluate("python:mine:read", min_pass_rate=100)["gate"]["verdict"] == "pass"
+    source.write_bytes(source.read_bytes().replace(b"\n", b"\r\n"))
+    assert evaluate("python:mine:read", min_pass_rate=100)["caveats"] == []
+    source.write_text("def read(image, prompt): raise RuntimeError")
+    for replay in (False, True):
+        gate = evaluate("python:mine:read", min_pass_rate=100, replay=replay)["gate"]
+        assert gate["verdict"] == "incomplete" and "the source of mine has changed" in gate["reasons"][0]
+    waived = evaluate("python:mine:read", min_pass_rate=100, allow_changed_function=True)
+    assert waived["gate"]["verdict"] == "pass" and waived["caveats"]
