@@ -32,39 +32,45 @@ GENERATE = """
 import resource, sys
 from plotchain.suites.generator import generate
 
-generate(sys.argv[1], per_family=int(sys.argv[2]), jobs=int(sys.argv[3]))
+generate(sys.argv[1], per_family=int(sys.argv[2]), jobs=int(sys.argv[3]), suite=sys.argv[4])
 print(*(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)))
 """
 
 
+# For each suite: the most time that it may take, in pyplot loops, and the larger size at which memory is measured.
+_LIMITS = {"v1": (1 / 3, 300), "v2": (3, 90)}
+
+
 def generation() -> list[Figure]:
+    figures = []
     with tempfile.TemporaryDirectory() as scratch:
         loop, _ = _run(PYPLOT_LOOP, scratch)
-        seconds = {jobs: _run(GENERATE, f"{scratch}/jobs{jobs}", 30, jobs)[0] for jobs in (1, 2)}
-        one, two = (load_dataset(Path(scratch, f"jobs{jobs}")).manifest["files"] for jobs in (1, 2))
-    return [
-        Figure(
-            "450 plots in two jobs / a serial pyplot loop",
-            seconds[2] / loop,
-            1 / 3,
-            f"{seconds[2]:.1f} s / {loop:.1f} s; one job takes {seconds[1]:.1f} s",
-        ),
-        Figure("files that differ between one job and two", len(one.items() ^ two.items()), 0, f"of {len(one)}"),
-    ]
+        for suite, (limit, _) in _LIMITS.items():
+            seconds = {jobs: _run(GENERATE, f"{scratch}/{suite}-{jobs}", 30, jobs, suite)[0] for jobs in (1, 2)}
+            one, two = (load_dataset(Path(scratch, f"{suite}-{jobs}")).manifest["files"] for jobs in (1, 2))
+            times = f"{seconds[2]:.1f} s / {loop:.1f} s; one job takes {seconds[1]:.1f} s"
+            differing = len(one.items() ^ two.items())
+            figures += [
+                Figure(f"{suite}: 450 plots in two jobs / a serial pyplot loop", seconds[2] / loop, limit, times),
+                Figure(f"{suite}: files that differ between one job and two", differing, 0, f"of {len(one)}"),
+            ]
+    return figures
 
 
 def generation_memory() -> list[Figure]:
+    return [_memory(suite, larger) for suite, (_, larger) in _LIMITS.items()]
+
+
+def _memory(suite: str, larger: int) -> Figure:
     with tempfile.TemporaryDirectory() as scratch:
-        small, large = (_megabytes(_run(GENERATE, f"{scratch}/{size}", size, 2)[1]) for size in (30, 300))
-    return [
-        Figure(
-            "peak memory at 4,500 plots / at 450",
-            sum(large) / sum(small),
-            1.25,
-            f"{sum(large):.0f} MB / {sum(small):.0f} MB, the caller and two workers; "
-            f"a worker alone {large[1]:.0f} MB / {small[1]:.0f} MB",
-        )
-    ]
+        small, large = (_megabytes(_run(GENERATE, f"{scratch}/{size}", size, 2, suite)[1]) for size in (30, larger))
+    return Figure(
+        f"{suite}: peak memory at {15 * larger:,} plots / at 450",
+        sum(large) / sum(small),
+        1.25,
+        f"{sum(large):.0f} MB / {sum(small):.0f} MB, the caller and two workers; "
+        f"a worker alone {large[1]:.0f} MB / {small[1]:.0f} MB",
+    )
 
 
 def reference_speed() -> list[Figure]:

@@ -11,13 +11,15 @@ _FINDINGS_SHOWN = 50
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("dataset", nargs="?", type=Path, metavar="DIR", help="default: the frozen suite")
+    parser.add_argument("--suite", metavar="NAME", help="a bundled suite, v1 or v2, in place of DIR")
+    parser.add_argument("--family", action="append", metavar="MODULES", help="your own families that drew DIR")
     parser.add_argument("--all", action="store_true", help=f"list every finding, not {_FINDINGS_SHOWN} of each check")
 
 
 def run(args: argparse.Namespace) -> int:
     from plotchain.suites.audit import audit
 
-    checks = audit(args.dataset, progress=sys.stderr.isatty())
+    checks = audit(args.dataset, suite=args.suite, family=args.family, progress=sys.stderr.isatty())
     for check in checks:
         print(printable(f"{'FAIL' if check.findings else '':4}  {check.name:12}  {check.summary}"))
         shown = check.findings if args.all else check.findings[:_FINDINGS_SHOWN]

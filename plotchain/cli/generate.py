@@ -10,6 +10,11 @@ from plotchain._util.text import counted, printable
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to create")
+    parser.add_argument("--suite", metavar="NAME", help="v1 or v2 (default: v1, or v2 for its families and your own)")
+    parser.add_argument(
+        "--family", action="append", metavar="A,B", help="only these, or your own modules by import name"
+    )
+    parser.add_argument("--levels", metavar="L", help="of v2, such as 6-8 (default: 1-5)")
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: 0, the seed of the frozen suite")
     parser.add_argument("--per-family", type=int, default=30, metavar="N", help="items of each family (default: 30)")
     parser.add_argument("--jobs", type=int, metavar="J", help="processes to draw with (default: all cores)")
@@ -24,6 +29,9 @@ def run(args: argparse.Namespace) -> int:
     try:
         dataset = generate(
             args.out,
+            suite=args.suite,
+            family=args.family,
+            levels=args.levels,
             seed=args.seed,
             per_family=args.per_family,
             jobs=args.jobs,

@@ -3,7 +3,7 @@
 import io
 import os
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,10 +18,15 @@ from plotchain.dataset import images
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import load_dataset
 from plotchain.dataset.manifest import MANIFEST, checksum_problems, read_manifest
-from plotchain.suites.catalog import suite_of
+from plotchain.suites.catalog import DEFAULT_SUITE, suite_named, suite_of
 from plotchain.suites.guessing import FIELDS_LIMIT, ITEMS_LIMIT, ONE_FIELD_LIMIT, AnswerKey, Share, guess
+from plotchain.suites.order import Names, listed
+from plotchain.suites.suite import Suite
+from plotchain.suites.v2.definition import with_families
+from plotchain.suites.v2.family import USERS
 
 FULL_FAMILY = 30  # the limits on guessing are set for families of this size
+_ONLY_GENERATED = "only the plots of `plotchain generate` can be proved readable"
 _FEWEST_VALUES = 10
 _LUCKY_HITS = 3  # allowed on top of the limit where there are too few values: any constant passes one of one
 
@@ -33,9 +38,21 @@ class Check:
     findings: list[str] = field(default_factory=list)
 
 
-def audit(path: str | os.PathLike[str] | None = None, *, progress: bool = False) -> list[Check]:
-    """Every check on a dataset, by default the frozen suite. It is sound if no check has findings."""
-    root = frozen_suite() if path is None else Path(path).expanduser()
+def audit(
+    path: str | os.PathLike[str] | None = None,
+    *,
+    suite: str | None = None,
+    family: Names = None,
+    progress: bool = False,
+) -> list[Check]:
+    """Every check on a dataset, by default the frozen suite. It is sound if no check has findings.
+
+    `family` names the user's own family modules. No module is imported because a dataset names it.
+    """
+    if path is not None and suite is not None:
+        raise PlotChainError("give a dataset or --suite, not both")
+    users = with_families(listed(family), levels=[1]) if family else None
+    root = frozen_suite(suite_named(suite or DEFAULT_SUITE.name).name) if path is None else Path(path).expanduser()
     try:
         dataset = load_dataset(root, verify=False)
     except PlotChainError:
@@ -49,7 +66,7 @@ def audit(path: str | os.PathLike[str] | None = None, *, progress: bool = False)
         _duplicates(items),
         _difficulty(families),
         _guessability(families),
-        _readability(items, progress),
+        _readability(items, users, progress),
     ]
 
 
@@ -98,7 +115,8 @@ def _difficulty(families: Sequence[Sequence[Item]]) -> Check:
     for items in families:
         if (suite := suite_of(items[0])) is None:
             continue
-        counts, split = Counter(item.difficulty for item in items), suite.difficulties
+        counts = Counter(item.difficulty for item in items)
+        split = suite.difficulties or dict.fromkeys(counts, 1)
         cycle = sum(split.values())
         cycles, rest = divmod(len(items), cycle)
         promised = cycles and counts.keys() <= split.keys()
@@ -120,7 +138,9 @@ def _guessability(families: Sequence[Sequence[Item]]) -> Check:
     findings = []
     if full:
         judged = guess([key for key in keys if key.family in full]) if small else guesses
-        for what, share, limit in (("fields", judged.fields, FIELDS_LIMIT), ("items", judged.items, ITEMS_LIMIT)):
+        suites = [suite_of(items[0]) for items in families]
+        limits = max(suite.guessing_limits if suite else (FIELDS_LIMIT, ITEMS_LIMIT) for suite in suites)
+        for what, share, limit in zip(("fields", "items"), (judged.fields, judged.items), limits, strict=True):
             if share.rate > limit:
                 findings.append(f"constants pass {_shown(share)} {what}; the limit is {limit:.0%}")
     for (family, name), share in sorted(guesses.by_field.items(), key=lambda entry: -entry[1].rate):
@@ -131,18 +151,23 @@ def _guessability(families: Sequence[Sequence[Item]]) -> Check:
     return Check("guessability", summary, findings)
 
 
-def _readability(items: Sequence[Item], progress: bool) -> Check:
-    ours = [(item, suite) for item in items if (suite := suite_of(item))]
+def _readability(items: Sequence[Item], users: Suite | None, progress: bool) -> Check:
+    ours = [(item, suite) for item in items if (suite := users if users and users.made(item) else suite_of(item))]
+    proved = {item.id for item, _ in ours}
+    unnamed = sorted({item.family for item in items if item.generation.get("suite") == USERS and item.id not in proved})
+    hint = f"; to check {', '.join(unnamed)}, give each module with --family" if unnamed else ""
     if not ours:
-        return Check("readability", "not checked: only the plots of `plotchain generate` can be proved readable")
+        reason = "the families are not PlotChain's" if unnamed else _ONLY_GENERATED
+        return Check("readability", f"not checked: {reason}{hint}")
     with ThreadPoolExecutor(min(usable_cores(), 4)) as pool:
-        checked = pool.map(lambda pair: pair[1].readability_problems(pair[0]), ours)
+        each = pool.map if all(suite.thread_safe for _, suite in ours) else map
+        checked = each(lambda pair: pair[1].readability_problems(pair[0]), ours)
         problems = list(tqdm(checked, total=len(ours), unit="plot", leave=False, disable=not progress))
     findings = [f"{item.id}: {'; '.join(own)}" for (item, _), own in zip(ours, problems, strict=True) if own]
     provers = " or ".join(dict.fromkeys(suite.proved_by for _, suite in ours))
     summary = f"{provers} gets every field of {_shown(Share(len(ours) - len(findings), len(ours)))} items"
     if others := len(items) - len(ours):
-        summary += f"; it does not know the other {others:,}"
+        summary += f"; it does not know the other {others:,}{hint}"
     return Check("readability", summary, findings)
 
 
@@ -157,7 +182,7 @@ def _ids(items: Sequence[Item]) -> str:
     return ", ".join(item.id for item in items)
 
 
-def _tally(counts: dict[str, int]) -> str:
+def _tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in sorted(counts.items()))
 
 

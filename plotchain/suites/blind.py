@@ -10,7 +10,7 @@ from plotchain.dataset.item import Item
 from plotchain.suites.guessing import AnswerKey, guess
 from plotchain.suites.suite import Suite
 
-_FIT_SEED, _FIT_PER_FAMILY = 271_828, 300
+_FIT_SEED = 271_828
 
 
 def answer(suite: Suite, item: Item) -> str:
@@ -27,9 +27,9 @@ def answer_keys(suite: Suite, seed: int, per_family: int) -> list[AnswerKey]:
 
 def fit(suite: Suite) -> dict[str, Any]:
     constants: dict[str, dict[str, float | None]] = {}
-    for (family, field), value in guess(answer_keys(suite, _FIT_SEED, _FIT_PER_FAMILY)).constants.items():
+    for (family, field), value in guess(answer_keys(suite, _FIT_SEED, suite.blind_fit_items)).constants.items():
         constants.setdefault(family, {})[field] = None if value is None else float(f"{value:.6g}")
-    return {"seed": _FIT_SEED, "per_family": _FIT_PER_FAMILY, "constants": constants}
+    return {"seed": _FIT_SEED, "per_family": suite.blind_fit_items, "constants": constants}
 
 
 def write_constants(suite: Suite) -> None:

@@ -5,8 +5,9 @@ from plotchain._util.text import quoted, suggestion
 from plotchain.dataset.item import Item
 from plotchain.suites.suite import Suite
 from plotchain.suites.v1.definition import V1
+from plotchain.suites.v2.definition import V2
 
-SUITES = {suite.name: suite for suite in (V1,)}
+SUITES = {suite.name: suite for suite in (V1, V2)}
 DEFAULT_SUITE = V1
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -20,26 +21,32 @@ from plotchain._util.text import printable, quoted
 from plotchain._util.writing import staged_directory
 from plotchain.dataset.loading import INDEX, Dataset, load_dataset
 from plotchain.dataset.manifest import write_manifest
-from plotchain.suites.catalog import DEFAULT_SUITE
-from plotchain.suites.order import Order
+from plotchain.suites.order import Levels, Names, Order
 
 _LIBRARIES = ("matplotlib", "numpy", "pillow", "scipy")
+_FAMILY_FRAME = re.compile(r'  File ".*(families.*|, in build)$')  # a line of a traceback
 _PLOTS_WORTH_A_JOB = 15  # a process takes about as long to start as these take to draw
 
 
 def generate(
     out: str | os.PathLike[str],
     *,
+    suite: str | None = None,
+    family: Names = None,
+    levels: Levels = None,
     seed: int = 0,
     per_family: int = 30,
     jobs: int | None = None,
     overwrite: bool = False,
     progress: bool = False,
 ) -> Dataset:
-    """Draw `per_family` items of every family into the new folder `out`, in `jobs` processes (default: all cores)."""
+    """Draw `per_family` items of every family into the new folder `out`, in `jobs` processes (default: all cores).
+
+    `family` chooses families, which may be the user's own modules. `levels`, such as "6-8", take turns in a family.
+    """
     _require_whole("the seed", seed, least=0)
     _require_whole("the number of items per family", per_family, least=1)
-    order = Order(DEFAULT_SUITE.name, seed, per_family)
+    order = Order.of(suite, seed, per_family, family, levels)
     keys = order.item_keys()
     if jobs is None:
         jobs = max(1, min(usable_cores(), len(keys) // _PLOTS_WORTH_A_JOB))
@@ -52,10 +59,13 @@ def generate(
             workers = [stack.enter_context(_drawing_process(staged, order, job, jobs)) for job in range(jobs)]
             index = stack.enter_context((staged / INDEX).open("w", encoding="utf-8", newline="\n"))
             bar = stack.enter_context(tqdm(keys, unit="plot", disable=not progress))
-            for (family, number), next_line in zip(bar, cycle(workers)):
-                index.write(next_line(f"item {number} of {family}"))
+            for (drawn, number), next_line in zip(bar, cycle(workers)):
+                index.write(next_line(f"item {number} of {drawn}"))
         libraries = {name: version(name) for name in _LIBRARIES}
-        write_manifest(staged, suite=order.suite().name, seed=seed, per_family=per_family, libraries=libraries)
+        chosen = {key: value for key in ("families", "levels") if (value := getattr(order, key))}
+        write_manifest(
+            staged, suite=order.suite().name, seed=seed, per_family=per_family, **chosen, libraries=libraries
+        )
     return load_dataset(folder, verify=False)
 
 
@@ -87,7 +97,8 @@ def _drawing_process(root: Path, order: Order, job: int, jobs: int) -> Iterator[
             errors.seek(0)
             said = errors.read().decode(errors="replace").strip().splitlines()
             cause = said[-1] if said and status > 0 else f"its process ended with status {status}"
-            places = [text.strip() for text in said if text.startswith('  File "') and "families" in text]
+            places = [text.strip() for text in said if _FAMILY_FRAME.match(text)]
+            cause = cause.removeprefix(f"{PlotChainError.__module__}.{PlotChainError.__name__}: ")
             raise PlotChainError(printable(f"cannot draw {item}: {cause}" + (f" ({places[-1]})" if places else "")))
 
         try:

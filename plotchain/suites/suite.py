@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from plotchain.dataset.item import Item
-from plotchain.suites.guessing import AnswerKey
+from plotchain.suites.guessing import FIELDS_LIMIT, ITEMS_LIMIT, AnswerKey
 
 
 class SuiteItem(Protocol):
@@ -27,8 +27,8 @@ class Suite:
 
     name: str
     families: Sequence[str]
-    # How many items of each difficulty a family has, before the pattern repeats.
-    difficulties: Mapping[str, int]
+    # How many items of each difficulty a family has, before the pattern repeats. None: equally many of each.
+    difficulties: Mapping[str, int] | None
     # From a seed, a family and an index.
     make_item: Callable[[int, str, int], SuiteItem]
     # Whether an item of any dataset is one of this suite's.
@@ -40,3 +40,9 @@ class Suite:
     readability_problems: Callable[[Item], list[str]]
     # Who finds them, as the subject of a sentence in the audit.
     proved_by: str
+    # Whether several items can be proved at once. matplotlib does not allow it.
+    thread_safe: bool = True
+    # The shares of fields and of items that the best constants may pass.
+    guessing_limits: tuple[float, float] = (FIELDS_LIMIT, ITEMS_LIMIT)
+    # How many items of each family the blind model is fitted on.
+    blind_fit_items: int = 300

@@ -1,4 +1,4 @@
-"""What makes an item valid, written once for every family there is."""
+"""What makes an item valid, in v1's own drawing. What holds in every suite is in ../test_item_properties.py."""
 
 import re
 from functools import cache
@@ -9,7 +9,6 @@ import pytest
 from matplotlib.text import Text
 
 from plotchain.dataset.formulas import evaluate, inputs
-from plotchain.dataset.prompt import asked_fields
 from plotchain.suites.v1.definition import with_added_families
 from plotchain.suites.v1.drawing import Point
 from plotchain.suites.v1.drawing.frame import BOTTOM, LEFT, TOP, Frame
@@ -71,12 +70,10 @@ def test_every_tolerance_spans_three_pixels_either_way(family, seed, index):
 @for_any_item(20)
 def test_every_field_follows_from_points_inside_the_axes(family, seed, index):
     problem = V1Item(seed, family, index).problem
-    truths = {field.name: field.truth for field in problem.fields}
     reads = {field.name for field in problem.fields if not field.derivation}
     for field in problem.fields:
         if field.derivation:
             assert set(inputs(field.derivation)) <= reads
-            assert evaluate(field.derivation, truths) == pytest.approx(field.truth, rel=1e-9)
         else:
             assert field.measure(*field.points) == pytest.approx(field.truth, rel=1e-9)
         for point in field.points:
@@ -84,16 +81,10 @@ def test_every_field_follows_from_points_inside_the_axes(family, seed, index):
             assert 0 <= problem.y.fraction(point.y) <= 1, field.name
 
 
-def test_the_prompt_defines_every_field_and_tells_nothing_of_the_item(family):
+def test_the_prompt_tells_nothing_of_the_item(family):
     prompts = {}
     for index in range(30):
         line = V1Item(1, family, index).line()
-        final, checkpoints = line["generation"]["final_fields"], line["generation"]["checkpoint_fields"]
-        assert final and checkpoints
-        assert asked_fields(line["prompt"]) == final + checkpoints == list(line["ground_truth"])
-        for name, unit in line["units"].items():
-            ending = re.escape(f"in {unit}" if unit else "as a plain number")
-            assert re.search(rf"^- {name}: .{{10,}}, {ending}$", line["prompt"], re.MULTILINE)
         assert prompts.setdefault(tuple(line["ground_truth"]), line["prompt"]) == line["prompt"]
 
 

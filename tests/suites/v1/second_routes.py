@@ -5,9 +5,6 @@ import pytest
 from scipy import optimize, signal
 
 from plotchain.suites.v1.drawing.frame import BOTTOM, TOP
-from plotchain.suites.v1.families import FAMILIES
-from plotchain.suites.v1.item import V1Item
-from tests.support.any_item import for_any_item
 
 DENSE = 20_001
 HALF_POWER_DB = 10 * np.log10(2)
@@ -216,14 +213,3 @@ def sn_curve(stress_at_1e3_mpa, basquin_exponent, knee_cycles, x_limits, **_):
         "cp_stress_at_1e3_mpa": np.interp(3, decades, stress),
         "cp_knee_cycles": 10 ** decades[stress.argmin()],
     }
-
-
-@pytest.mark.parametrize("family", FAMILIES)
-@for_any_item(15)
-def test_the_truth_agrees_with_an_independent_computation(family, seed, index):
-    line = V1Item(seed, family, index).line()
-    computed = globals()[family](**line["plot_params"])
-    assert computed.keys() == line["ground_truth"].keys()
-    for name, truth in line["ground_truth"].items():
-        absolute, relative = line["tolerances"]["plotread"][name]
-        assert computed[name] == pytest.approx(truth, abs=absolute / 30, rel=relative / 30), name

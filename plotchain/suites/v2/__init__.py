@@ -1,0 +1,1 @@
+"""Suite v2: plots as engineers meet them, on a ladder of levels."""

@@ -1,0 +1,112 @@
+"""A thermogram of a circuit board in steady state. The load is parts that give off heat, and reads of colour."""
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from scipy import fft, ndimage
+
+from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair, absent, area_over, colour_at, derived
+
+LOOKS = ("textbook", "instrument", "photo")
+HIGHEST_LEVEL = 8
+
+WIDTH_MM, HEIGHT_MM = 160, 120  # in cells of a millimetre
+PARTS = (3, 5, 8, 12, 16, 20, 25, 30)
+SPOTS_ASKED = (2, 2, 3, 4, 6, 8, 10, 12)
+SHARE_OF_BAR = (0.08, 0.06, 0.05, 0.04, 0.035, 0.035, 0.035, 0.035)
+AREA_TOLERANCE = (8, 6, 5, 4, 4, 4, 4, 4)
+SPOTS_APART_MM = 15
+
+
+def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
+    random = dice.generator("board")
+    ax = sheet.axes((860, 580) if level < 3 else (940, 640), margins=(72, 56, 120, 16))
+    ax.set(xlim=(0, WIDTH_MM), ylim=(0, HEIGHT_MM), xlabel="x (mm)", ylabel="y (mm)", aspect="equal")
+    ax.tick_params(direction="out")
+
+    parts = _parts(random, PARTS[level - 1])
+    spread_mm = dice.uniform("spread", 16, 30) / level**0.35
+    low, span = 5 * dice.integer("low", 3, 12), 10 * dice.integer("span", 3, 12)
+    rise = _rise(parts, spread_mm)
+    gain = span * dice.uniform("hottest", 0.85, 0.96) / np.ptp(rise)
+    ambient = low + 0.03 * span - gain * rise.min()
+    board = ambient + gain * rise
+    cmap = (
+        "turbo" if level == 1 else dice.choice("palette", ["inferno", "plasma", "inferno", "turbo"][: 4 - level // 4])
+    )
+    field = sheet.colours(ax, board, (low, low + span), "Temperature (°C)", cmap=cmap)
+    field.bar.yaxis.set_major_locator(MaxNLocator(12, steps=[1, 2, 5, 10]))
+    sheet.readout(f"ε = {dice.uniform('emissivity', 0.9, 0.97):.2f}")
+    sheet.readout(f"Distance {dice.uniform('distance', 0.3, 0.8):.1f} m")
+
+    asked, tolerance = SPOTS_ASKED[level - 1], round(SHARE_OF_BAR[level - 1] * span, 2)
+    aims = [low + span * dice.uniform(f"spot{index}", 0.12, 0.88) for index in range(asked + 1)]
+    places: list[Floats | None] = [*_spots(random, board, aims, tolerance)]
+    if dice.absent:
+        places[dice.integer("missing", 1, asked - 1)] = None
+    names = [f"Sp{number}" for number in random.permutation(asked + 3) + 1]
+    spots = [
+        None
+        if place is None
+        else sheet.marks(ax, place[0], place[1], name, shape="spot", size=15, colour="white", label="on")
+        for name, place in zip(names, places, strict=False)
+    ]
+    fields = [
+        Field(
+            f"temperature_{index + 1}_c",
+            f"the temperature at the centre of the ring {names[index]}",
+            "°C",
+            absent(sheet, names[index]) if spot is None else colour_at(field, spot, tolerance),
+        )
+        for index, spot in enumerate(spots[:asked])
+    ]
+
+    limit = round(float(np.quantile(board, 1 - dice.uniform("area", 0.06, 0.6))))
+    within, over = AREA_TOLERANCE[level - 1], f"that is hotter than {limit} °C"
+    difference = f"the temperature at {names[0]} minus that at {names[1]}, with its sign"
+    left = area_over(field, limit, 1.5 * within, lambda x, _: x < WIDTH_MM / 2)
+    fields += [
+        Field("difference_k", difference, "K", derived("temperature_1_c - temperature_2_c")),
+        Field("hot_area_pct", f"the share of the whole board {over}", "%", area_over(field, limit, within)),
+        Field("cp_left_hot_area_pct", f"the share of the board's left half {over}", "%", left),
+    ]
+    params = {"parts": parts, "spread_mm": spread_mm, "gain": gain, "ambient_c": ambient, "limit_c": limit}
+    question = "The thermal image shows a whole circuit board. Read its temperatures from the colour bar."
+    return Problem("Board temperature at full load", question, fields, {**params, "spots_mm": places[:asked]})
+
+
+def _parts(random: np.random.Generator, count: int) -> list[list[float]]:
+    """The left, bottom, width and height of each, and the heat that it gives off for its area."""
+    parts: list[list[float]] = []
+    taken = np.zeros((HEIGHT_MM, WIDTH_MM), dtype=bool)
+    while len(parts) < count:
+        width, height = random.integers(7, 30 - count // 2, 2).tolist()
+        x, y = random.integers(4, (WIDTH_MM - width - 4, HEIGHT_MM - height - 4)).tolist()
+        if not taken[y - 3 : y + height + 3, x - 3 : x + width + 3].any():
+            taken[y : y + height, x : x + width] = True
+            parts.append([x, y, width, height, random.uniform(0.4, 1) * 15 / np.sqrt(width * height)])
+    return parts
+
+
+def _rise(parts: list[list[float]], spread_mm: float) -> Floats:
+    """A thin plate with insulated edges that loses heat from its faces. A package is warmer than the board under it."""
+    heat = np.zeros((HEIGHT_MM, WIDTH_MM))
+    for *box, flux in parts:
+        x, y, width, height = map(int, box)
+        heat[y : y + height, x : x + width] = flux
+    up, across = (2 - 2 * np.cos(np.pi * np.arange(cells) / cells) for cells in heat.shape)
+    plate = fft.idctn(fft.dctn(heat) / (1 + spread_mm**2 * (up[:, None] + across)))
+    return np.asarray(plate + 0.05 * ndimage.gaussian_filter(heat, 0.7))
+
+
+def _spots(random: np.random.Generator, board: Floats, aims: list[float], tolerance: float) -> list[Floats]:
+    """For each aim a place of about that temperature, where the colour is even."""
+    places = random.uniform(8, (WIDTH_MM - 8, HEIGHT_MM - 8), (1500, 2))
+    cells = tuple(places.astype(int).T[::-1])
+    free = ndimage.morphological_gradient(board, (3, 3))[cells] < 0.8 * tolerance
+    spots = []
+    for aim in aims:
+        if not free.any():
+            raise Unfair("there is no room for another spot")
+        spots.append(places[free][np.abs(board[cells][free] - aim).argmin()])
+        free &= np.hypot(*(places - spots[-1]).T) > SPOTS_APART_MM
+    return spots

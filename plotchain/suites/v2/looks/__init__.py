@@ -1,0 +1,1 @@
+"""How a plot is dressed: its style, what stands around it, and what a scanner or a camera does to it."""
