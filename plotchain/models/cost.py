@@ -59,18 +59,13 @@ class PriceList:
         )
         return next((cost for cost in costs if cost is not None), None)
 
-    @property
-    def awaits_reply(self) -> bool:
-        """Whether a price that is unknown now may follow from the model that the first reply names."""
-        return bool(self.model.service and self.model.service.priced_by == "deployment")
-
     def _names(self, reply: Reply) -> list[str]:
         """The names to look up, best first."""
         service = self.model.service
         if service and not (service.vendor or self.endpoint):
             return []
         names = [reply.model_version, self.model.name if service else None]
-        if service and service.priced_by == "request":
+        if service and service.priced_as_requested:
             names.reverse()
         return [name.removeprefix("models/") for name in names if name]
 

@@ -41,8 +41,8 @@ class Service:
 
     # The provider's id in genai-prices. With none, the endpoint decides.
     vendor: str | None = None
-    # Which name tells the price best. A deployment's name may be any word, and Bedrock's includes the dearer regions.
-    priced_by: Literal["reply", "deployment", "request"] = "reply"
+    # Whether the requested name tells the price better than the reply's, as Bedrock's names a dearer region.
+    priced_as_requested: bool = False
 
     def secret_variables(self) -> tuple[str, ...]:
         """Where the key or token is looked for, in order."""
@@ -100,7 +100,6 @@ SERVICES = {
         sign_in_extra=Extra("azure", "azure.identity"),
         other_secrets=("AZURE_CLIENT_SECRET", "AZURE_CLIENT_CERTIFICATE_PASSWORD", "AZURE_PASSWORD"),
         vendor="azure",
-        priced_by="deployment",
     ),
     "bedrock": Service(
         api="messages",
@@ -112,7 +111,7 @@ SERVICES = {
         sign_in_extra=Extra("bedrock", "boto3"),
         other_secrets=("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_SECURITY_TOKEN"),
         vendor="aws",
-        priced_by="request",
+        priced_as_requested=True,
     ),
     "vertex": Service(
         api="gemini",

@@ -10,7 +10,7 @@ from plotchain.cli import main
 from plotchain.models.providers.base import Fatal, Transient
 from plotchain.models.redaction import Redactor
 from tests.models.conftest import ANSWER
-from tests.support.standin import KEY, error
+from tests.support.standin import KEY, Http, error, success
 
 TOKEN = "dummy-token-0123456789abcdef"
 BEARER = ("authorization", f"Bearer {KEY}")
@@ -93,6 +93,13 @@ def test_only_older_models_get_the_older_api_version(attempt, stand_in, monkeypa
     attempt(f"{model.partition(':')[0]}:claude-opus-4-7")
     old, new = (seen.body["anthropic_version"] for seen in stand_in.seen)
     assert old == older_version != new
+
+
+def test_a_deployment_is_held_to_max_cost_by_the_model_that_it_names(server, work, monkeypatch):
+    monkeypatch.setenv("AZURE_OPENAI_API_KEY", KEY)
+    server.respond = lambda seen: Http(200, success("compat", ANSWER) | {"model": "gpt-4.1-2025-04-14"})
+    main(["record", "--model=azure:prod", f"--endpoint={server.url}", *work.places, "--max-cost=0.01"])
+    assert len(server.seen) == len(work.replies()) == 3  # Each costs $0.0028.
 
 
 class GoogleCredentials(credentials.Credentials):

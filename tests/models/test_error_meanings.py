@@ -36,6 +36,7 @@ MEANINGS = {
     ],
     Fatal: [
         error(402, "Add credit.", metadata={"reason": "no_credit"}),
+        error(429, "Your plan has ended. Please recharge."),
         error(429, "Your balance is exhausted."),
         error(429, "No.", WAIT, code="insufficient_user_quota"),
         error(429, "No.", details=[{"violations": [{"quotaId": "RequestsPerDayPerProject"}]}, {"retryDelay": "7s"}]),
@@ -52,6 +53,7 @@ MEANINGS = {
         error(429, "Rate limit on tokens per minute (TPM): Limit 30000, Used 20000, Requested 17384."),
         error(429, "This request would exceed the limit of 8,000 output tokens per minute. Reduce max_tokens."),
         error(200, "Later.", code="rate_limit_exceeded"),
+        error(429, "Rate limit reached. Top up for a higher tier."),
         error(403, "Rate limit exceeded"),
         Http(400, {"message": "Later."}, {"x-amzn-errortype": "ThrottlingException"}),
     ],
@@ -70,6 +72,9 @@ MEANINGS = {
         error(500, "Broken for good.", {"x-should-retry": "false"}),
         error(200, "Bad picture.", code="invalid_image"),
         error(400, "`max_tokens` must be greater than the budget"),
+        error(400, "Invalid content in prompt: Read the temperature off this"),
+        error(400, "Unsupported image. Unknown field in its header."),
+        error(400, "The image exceeds the maximum of 8000 tokens, whatever max_tokens is."),
         error(400, "This image is not supported."),
         error(400, f"Could not process: {PROMPT}"),
         error(400, f"Could not process: {json.dumps(PROMPT)[:120]}"),
@@ -131,6 +136,21 @@ CONTEXT = "This model's maximum context length is 8192 tokens."
 def test_the_cap_that_would_fit(attempt, status, message, cap):
     failure = attempt("compat", error(status, message))
     assert (type(failure), failure.adjustment, failure.cap) == (NeedsAdjustment, "lower_cap", cap)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Only the default temperature is supported",
+        "temperature is not a supported parameter",
+        "invalid temperature: only 1 is allowed",
+        "`temperature` (=0.0) has to be a strictly positive float",
+        "This model does not support the temperature parameter",
+        "Invalid value at 'generation_config.temperature'",
+    ],
+)
+def test_a_rejected_temperature_in_other_words(attempt, message):
+    assert attempt("compat", error(400, message)).adjustment == "no_temperature"
 
 
 def test_the_cause_behind_a_router_is_shown_and_acted_on(attempt):

@@ -57,10 +57,25 @@ def test_a_passing_fault_is_retried_in_plain_sight(record, server, work, provide
 def test_a_fatal_error_stops_the_run_with_one_line(record, server, work, provider, fault):
     response, words = FATAL[fault]
     server.respond = lambda seen: response
-    status, output = record(provider=provider)
+    status, output = record("--temperature=none", provider=provider)  # A temperature may come with a warning.
     assert (status, len(server.seen), output.count("\n")) == (4, 1, 1)
     assert words in output
     assert not work.cassettes.exists()
+
+
+@every_provider
+def test_a_moderation_block_is_recorded_and_the_run_goes_on(record, server, work, provider):
+    server.script = [error(403, "Your input was flagged", metadata={"reasons": ["violence"]})]
+    assert record("--max-cost=1", "--price=1,1", provider=provider)[0] == 0
+    assert (len(server.seen), len(work.replies())) == (8, 8)
+
+
+def test_a_bare_403_stops_the_run_only_when_other_items_get_it_too(record, server, work):
+    server.script = [error(403, "Forbidden")]
+    assert (record()[0], len(work.replies())) == (2, 7)
+    server.respond, server.seen = lambda seen: error(403, "Forbidden"), []
+    assert record("--take=other")[0] == 4
+    assert 1 < len(server.seen) < 8
 
 
 @every_provider

@@ -10,8 +10,10 @@ _REFUSES = (
     r"(unsupported|not support|n't support|deprecated|not (allowed|permitted|accept)|unknown|unrecognized|invalid)"
 )
 _REFUSED_TEMPERATURE = re.compile(
-    rf"{_REFUSES}[^.;]{{0,40}}\btemperature\b(?! (of|at|in|from|is the)\b)"
-    rf"|\btemperature\b[^.;]{{0,40}}({_REFUSES}|must be|should be|may only|can only|cannot|no longer|out of range)"
+    rf"({_REFUSES}\w*|\bonly)(\W+(the|a|at|for|default|value|field|name|request|argument|parameters?|setting))*"
+    r"\W+(\w+\.)?temperature\b(?! (of|at|in|from|curve|axis)\b)"
+    rf"|\btemperature\b([^.;]|\.\d){{0,40}}({_REFUSES}|(must|should|has to) be|(may|can) only|cannot|no longer"
+    r"|not a (supported|valid)|out of range)"
 )
 _CAP_FIELD = re.compile(r"max_?(output_?|completion_|new_)?tokens|(output|completion) tokens|the (completion|output)\b")
 _TOO_LARGE = re.compile(
@@ -40,12 +42,14 @@ class Change(NamedTuple):
 
 
 def requested_change(complaint: Complaint, call: Call) -> Change | None:
-    """None also where the prompt alone is too long, since no cap helps there."""
+    """None also where the prompt or the image alone is too large, since no cap helps there."""
     words, param = re.sub(r"(?<=\d),(?=\d{3}\b)", "", complaint.words), complaint.param
     blames_temperature = param.endswith("temperature") if param else _REFUSED_TEMPERATURE.search(words)
     if blames_temperature and call.settings.temperature is not None:
         return Change("no_temperature")
     sent = call.settings.max_output_tokens
+    if re.search(r"\bimages?\b", words) and str(sent) not in words:
+        return None
     names_cap = _CAP_FIELD.search(f"{param} {words}") or re.search(rf"\b{sent}\b.*\btokens\b", words)
     # A limit of tokens a minute that one request exceeds counts the cap too.
     if (names_cap and _TOO_LARGE.search(words)) or ("request too large" in words and _TOTAL_SIZE.search(words)):

@@ -93,6 +93,7 @@ WORDS = {
     Cause.FUNDS: re.compile(
         r"(insufficient|not enough|out of|no remaining) (\w+ )?(balance|credits?|funds)\b"
         r"|\b(balance|credits?|funds) (is |are |has been |have been )?(too low|insufficient|exhausted|depleted|used up)"
+        r"|^(?!.*(rate.?limit|too many)).*\b(top[ -]up|recharge|monthly (quota|budget) (is )?(exhausted|exceeded))\b"
         r"|reached your specified .{0,20}usage limits|spending cap|budget has been exceeded|in arrears|余额不足"
         r"|(reached|exceeded|hit)[^.;]{0,30}\bspend(ing)? limit|spend(ing)? limit[^.;]{0,20}(reached|exceeded)"
     ),
@@ -117,11 +118,12 @@ WORDS = {
         r"(unknown|invalid|no such) model\b(?! (input|output|response))|not a valid model|server is pinned to"
         r"|model identifier is invalid|\bmodel\b\W{1,3}(\S+ )?(does not exist|(is |was )?not found)"
     ),
-    # Every request of a run has the same fields and the same effort. Its schema is the item's own.
+    # Every request of a run has the same fields and the same effort. Its image and schema are the item's own.
     Cause.SETTING: re.compile(
-        r"(unsupported|unknown|unrecognized|unexpected)[ _](parameter|request argument|field|name)"
-        r"|extra inputs are not permitted"
-        rf"|{_SETTINGS}[^;]{{0,80}}(not support|invalid|should be|must be)|(not support|invalid)[^;]{{0,80}}{_SETTINGS}"
+        r"^(?!.*\b(images?|schema)\b).*((unsupported|unknown|unrecognized|unexpected)[ _]"
+        r"(parameter|request argument|field|name)|extra inputs are not permitted"
+        rf"|{_SETTINGS}[^;]{{0,80}}(not support|invalid|should be|must be)"
+        rf"|(not support|invalid)[^;]{{0,80}}{_SETTINGS})"
     ),
 }
 SLOW_DOWN = re.compile(r"rate.?limit|too many (concurrent )?requests|throttl|slow down")
