@@ -31,9 +31,15 @@ def test_the_commands_run(page, tmp_path, request):
         "PYTHONPATH": str(tmp_path),
     }
     work = Workspace(tmp_path)
+    for name, code in re.findall(
+        r"Save this as `(\S+)`[^`]*```py\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL
+    ):
+        (tmp_path / name).write_text(code)
     for language, code in blocks(page, "sh", "python"):
         if "PLOTCHAIN_RELEASE" in code:
             environment["PLOTCHAIN_RELEASE"] = str(request.getfixturevalue("release"))
+        if language == "python":
+            code += "\nfor name in [name for name in globals() if name.startswith('test_')]: globals()[name]()"
         command = ["sh", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
         run = work.finish(work.start(command, cwd=tmp_path, keys=environment))
         assert run.status == 0, run.output

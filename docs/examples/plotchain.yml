@@ -12,7 +12,8 @@ permissions:
   contents: read
 
 env:
-  MODEL: gpt-4.1
+  MODEL: gpt-5.4
+  SUITE: v2
   PLOTCHAIN_SOURCE: ${{ vars.PLOTCHAIN_SOURCE }}
 
 jobs:
@@ -26,7 +27,9 @@ jobs:
           python-version: "3.12"
       - run: pip install "$PLOTCHAIN_SOURCE"
       - name: Replay, with no key
-        run: plotchain run --model "$MODEL" --replay --baseline=baseline.json --max-drop=0 --report=reports/run.json
+        run: >-
+          plotchain run --model "$MODEL" --suite="$SUITE" --replay
+          --baseline=baseline.json --max-drop=0 --max-error-ratio=1.25 --report=reports/run.json
       - name: Show the summary
         if: always() && hashFiles('reports/run.md') != ''
         run: cat reports/run.md >> "$GITHUB_STEP_SUMMARY"
@@ -56,8 +59,8 @@ jobs:
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
         run: >-
-          plotchain run --model "$MODEL" -n 8 --take="run-$GITHUB_RUN_ID" --cassettes=new-cassettes --max-cost=10
-          --baseline=baseline.json --report=reports/run.json
+          plotchain run --model "$MODEL" --suite="$SUITE" -n 8 --take="run-$GITHUB_RUN_ID" --cassettes=new-cassettes
+          --max-cost=25 --baseline=baseline.json --max-error-ratio=1.25 --report=reports/run.json
       - uses: actions/cache/save@v4
         if: always()
         with:
