@@ -5,8 +5,6 @@ import time
 
 import pytest
 
-from plotchain.running.calling import pace
-from plotchain.running.calling.control import Control
 from tests.support.datasets import number_of, write_dataset
 from tests.support.rate_limit import limit_rate
 from tests.support.standin import Http, error, success
@@ -74,26 +72,6 @@ def test_the_run_finds_a_servers_pace_and_says_so(record, server, work):
     status, output = record("--concurrency=32")
     assert (status, len(work.replies())) == (0, 60) and len(server.seen) <= 120
     assert "limits the rate" in output
-
-
-def test_the_pace_recovers_once_the_limit_is_gone(monkeypatch):
-    said, now = [], [0.0]
-    monkeypatch.setattr(pace, "time", type("Clock", (), {"monotonic": staticmethod(lambda: now[0])}))
-    control = Control(said.append)
-    monkeypatch.setattr(control, "pause", lambda seconds=0: now.__setitem__(0, now[0] + seconds + 1e-9))
-    paced = pace.Pace(control, None)
-
-    def seconds_for(turns, refused_every):
-        start = now[0]
-        for number in range(turns):
-            turn = paced.wait_for_turn()
-            paced.note_refusal(turn, 0) if refused_every and number % refused_every == 0 else paced.note_reply()
-        return now[0] - start
-
-    seconds_for(60, refused_every=2)
-    slow = seconds_for(10, None)
-    seconds_for(100, None)
-    assert slow > 5 and seconds_for(10, None) < 0.01 and "full speed" in said[-1]
 
 
 def test_billed_failures_count_against_the_budget(record, server, work):

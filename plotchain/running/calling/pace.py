@@ -5,12 +5,14 @@ import time
 
 from plotchain.running.calling.control import POLL_S, Control
 
-# A refusal slows the pace by about as much as ten replies speed it up, so a steady limit refuses one request in ten.
-_SLOWDOWN = 1.15
+# A refusal slows the pace by about as much as six replies speed it up, so a steady limit refuses few requests.
+_SLOWDOWN = 1.1
 _SPEEDUP = 0.985
 _REPLIES_PER_FASTER_SPEEDUP = 10
-_MOST_SLOWDOWNS_IN_A_ROW = 4
-_SHORTEST_GAP_S = 0.02
+_MOST_SLOWDOWNS_IN_A_ROW = 6
+# A refused request used none of the limit, so the next need not wait a whole gap.
+_GAP_AFTER_A_REFUSAL = 0.25
+_SHORTEST_GAP_S = 0.05
 _LONGEST_GAP_S = 5
 _SECONDS_BETWEEN_NOTICES = 20
 
@@ -59,7 +61,7 @@ class Pace:
         with self._state:
             self._replies_in_a_row += 1
             self._gap_s *= _SPEEDUP ** (1 + self._replies_in_a_row // _REPLIES_PER_FASTER_SPEEDUP)
-            if not 0 < self._gap_s < _SHORTEST_GAP_S / 4:
+            if not 0 < self._gap_s < _SHORTEST_GAP_S / 10:
                 return
             self._gap_s = 0
         self._control.notify("the server no longer limits the rate of calls; back at full speed")
@@ -68,5 +70,5 @@ class Pace:
         with self._state:
             gap = self._gap_s
             if self._refused_turn == self._turn:
-                gap = min(_LONGEST_GAP_S, gap * 2 ** min(self._refusals_in_a_row - 1, 10))
+                gap = min(_LONGEST_GAP_S, gap * _GAP_AFTER_A_REFUSAL * 2 ** min(self._refusals_in_a_row - 1, 12))
             return max(self._held_until, self._turn_at + max(gap, self._least_gap_s))
