@@ -31,3 +31,8 @@ def usable_cores() -> int:
 def child_environment() -> dict[str, str]:
     """For a Python process that must find the same modules as this one."""
     return os.environ | {"PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(package_folder().parent)])}
+
+
+def project_folders() -> list[str]:
+    """Where a user's own modules may lie without being installed."""
+    return [folder for folder in (os.getcwd(), os.path.abspath("src")) if os.path.isdir(folder)]

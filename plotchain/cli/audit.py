@@ -10,9 +10,11 @@ _FINDINGS_SHOWN = 50
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("dataset", nargs="?", type=Path, metavar="DIR", help="default: the frozen suite")
-    parser.add_argument("--suite", metavar="NAME", help="a bundled suite, v1 or v2, in place of DIR")
-    parser.add_argument("--family", action="append", metavar="MODULES", help="your own families that drew DIR")
+    parser.add_argument(
+        "dataset", nargs="?", type=Path, metavar="DATASET", help="a folder or a table (default: suite v1)"
+    )
+    parser.add_argument("--suite", metavar="NAME", help="a bundled suite, v1 or v2, in place of DATASET")
+    parser.add_argument("--family", action="append", metavar="MODULES", help="your own families that drew it")
     parser.add_argument("--all", action="store_true", help=f"list every finding, not {_FINDINGS_SHOWN} of each check")
 
 

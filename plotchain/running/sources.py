@@ -1,7 +1,6 @@
 """Notices that a user's code has changed since its replies were recorded, without running any of it."""
 
 import inspect
-import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib.machinery import PathFinder
@@ -9,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from plotchain._util.installation import project_folders
 from plotchain._util.text import sha256
 
 PASSED_FUNCTION = "the function"
@@ -34,7 +34,7 @@ def function_digest(function: Callable[..., Any]) -> dict[str, str]:
 
 def _source_file(module: str) -> Path | None:
     top, *inner = module.split(".")
-    spec = PathFinder.find_spec(top, [os.getcwd()])
+    spec = PathFinder.find_spec(top, project_folders())
     spec = spec if spec and spec.origin else find_spec(top) or spec
     for name in inner:
         spec = spec and PathFinder.find_spec(name, list(spec.submodule_search_locations or ()))

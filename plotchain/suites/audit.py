@@ -15,6 +15,7 @@ from plotchain._util.errors import PlotChainError
 from plotchain._util.installation import frozen_suite, usable_cores
 from plotchain._util.text import counted, figure, percent, sha256
 from plotchain.dataset import images
+from plotchain.dataset.appearance import as_seen
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import load_dataset
 from plotchain.dataset.manifest import MANIFEST, checksum_problems, read_manifest
@@ -62,7 +63,7 @@ def audit(
     items = dataset.items
     families = _grouped((item.family, item) for item in items)
     return [
-        _checksums(dataset.root),
+        _checksums(dataset.source if dataset.table else dataset.root),
         _duplicates(items),
         _difficulty(families),
         _guessability(families),
@@ -103,7 +104,7 @@ def _duplicates(items: Sequence[Item]) -> Check:
 def _pixel_digest(path: Path) -> str:
     """By pixels, so that a copy which was saved again is still found."""
     try:
-        with Image.open(io.BytesIO(images.read_checked(path, decode=True))) as picture:
+        with Image.open(io.BytesIO(as_seen(images.read_checked(path, decode=True)))) as picture:
             return f"{picture.size} {sha256(picture.convert('RGBA').tobytes())}"
     except OSError as error:
         raise ValueError("cannot be decoded") from error

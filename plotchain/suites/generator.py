@@ -16,7 +16,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.installation import package_folder, usable_cores
+from plotchain._util.installation import child_environment, usable_cores
 from plotchain._util.text import printable, quoted
 from plotchain._util.writing import staged_directory
 from plotchain.dataset.loading import INDEX, Dataset, load_dataset
@@ -77,11 +77,7 @@ def _drawing_process(root: Path, order: Order, job: int, jobs: int) -> Iterator[
     """
     arguments = map(str, (root, json.dumps(asdict(order)), job, jobs))
     command = [sys.executable, "-P", "-m", "plotchain.suites.drawing_process", *arguments]
-    environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(package_folder().parent)]),
-        "MPLBACKEND": "agg",
-        "OPENBLAS_NUM_THREADS": "1",
-    }
+    environment = child_environment() | {"MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1"}
     with (
         tempfile.TemporaryFile() as errors,
         subprocess.Popen(

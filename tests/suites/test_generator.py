@@ -45,7 +45,13 @@ def generate_with_family(folder, source):
     """Run a copy of the package that has one more file."""
     shutil.copytree(package_folder(), folder / "plotchain")
     (folder / "plotchain" / "families" / "a_level.py").write_text(source)
-    return subprocess.run([*GENERATE, "--per-family=1", "--out=out"], cwd=folder, capture_output=True, text=True)
+    return subprocess.run(
+        [*GENERATE, "--per-family=1", "--out=out"],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        env=os.environ | {"PYTHONPATH": str(folder)},
+    )
 
 
 def test_it_writes_every_family_with_a_manifest(small):

@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import os
 import pkgutil
 import sys
 import threading
@@ -11,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from plotchain._util.installation import project_folders
 from plotchain.models.function_results import Response, TryAgain
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, CallFailed, Connection, Fatal, Transient
@@ -70,9 +70,8 @@ class PythonFunction:
 
 
 def load_function(target: str) -> Callable[..., Any]:
-    """From `module:function`. The working folder is searched first."""
-    if os.getcwd() not in sys.path:
-        sys.path.insert(0, os.getcwd())
+    """From `module:function`. The working folder and its src/ are searched first."""
+    sys.path[:0] = [folder for folder in project_folders() if folder not in sys.path]
     function: Callable[..., Any] = pkgutil.resolve_name(target)
     return function
 

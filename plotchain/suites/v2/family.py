@@ -1,7 +1,6 @@
 """Finds a family's module: one of the suite's own, or a user's by its import name."""
 
 import importlib
-import os
 import pkgutil
 import sys
 from collections.abc import Callable, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from plotchain._util.errors import PlotChainError
+from plotchain._util.installation import project_folders
 from plotchain._util.text import printable, quoted, suggestion
 from plotchain.suites.v2.looks.style import LOOKS
 
@@ -49,8 +49,7 @@ def load_family(import_name: str) -> Family:
 def _users_module(name: str) -> Any:
     if not all(part.isidentifier() for part in name.split(".")):
         raise PlotChainError(f"{quoted(name)} is no import name; write it like my_plots.creep_curve")
-    folder = os.getcwd()
-    sys.path.append(folder)
+    sys.path += [folder for folder in project_folders() if folder not in sys.path]
     try:
         return importlib.import_module(name)
     except Exception as error:
@@ -58,5 +57,3 @@ def _users_module(name: str) -> Any:
             hint = suggestion(name, FAMILIES)
             raise PlotChainError(f"unknown family {quoted(name)}, and no module has that name; {hint}") from error
         raise PlotChainError(printable(f"cannot import {quoted(name)}: {type(error).__name__}: {error}")) from error
-    finally:
-        sys.path.remove(folder)
