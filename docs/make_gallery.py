@@ -1,29 +1,75 @@
-"""Writes docs/families.md from the families themselves: `python docs/make_gallery.py`."""
+"""Writes the two galleries from the families themselves: `python docs/make_gallery.py`."""
 
+import importlib
+import re
 from pathlib import Path
 
-from plotchain.suites.v1.definition import with_added_families
+from plotchain._util.installation import frozen_suite
+from plotchain.dataset.item import Item
+from plotchain.dataset.loading import load_dataset
 from plotchain.suites.v1.families import FAMILIES
 from plotchain.suites.v1.item import V1Item, family_module
 from plotchain.suites.v1.problem import Field
 from plotchain.suites.v1.style import DIFFICULTIES
+from plotchain.suites.v2.definition import V2
+from plotchain.suites.v2.family import LEVELS, load_family
+from plotchain.suites.v2.item import NOTES
 
 DOCS = Path(__file__).parent
 INTRODUCTION = """\
-# The families
+# The families of v1
 
 <!-- Written by docs/make_gallery.py. -->
 
-Each family at each difficulty, from seed 0. [The suite](suite.md) has the rules that they all keep.
+Each family at each difficulty, from seed 0. [Suite v1](suite-v1.md) has the rules that they all keep.
 
 An item passes when its final fields do. Fields that start with `cp_` are checkpoints. The tolerances are those of
 `plotread`, either way from the truth; where two are given, the wider one counts. `strict` is 0.6 of each.
 """
+V2_INTRODUCTION = """\
+# The families of v2
+
+<!-- Written by docs/make_gallery.py. -->
+
+Each family at each level, from seed 0, with the question and fields of the level 3 plot. Click a picture for its full
+size. [Suite v2](suite-v2.md) has the rules that they all keep.
+"""
 
 
-def page() -> str:
-    contents = " · ".join(f"[{family}](#{family})" for family in with_added_families().families)
-    return "\n".join([INTRODUCTION, contents, "", *map(section, with_added_families().families)])
+def v1_page() -> str:
+    contents = " · ".join(f"[{family}](#{family})" for family in FAMILIES)
+    return "\n".join([INTRODUCTION, contents, "", *map(section, FAMILIES)])
+
+
+def v2_page() -> str:
+    dataset = load_dataset(frozen_suite("v2"))
+    contents = " · ".join(f"[{family}](#{family})" for family in V2.families)
+    sections = (v2_section(family, [item for item in dataset if item.family == family]) for family in V2.families)
+    return "\n".join([V2_INTRODUCTION, contents, "", *sections])
+
+
+def v2_section(family: str, items: list[Item]) -> str:
+    shown: list[Item] = []
+    for level in LEVELS:
+        looks = [item.generation["look"] for item in shown]
+        own = [item for item in items if item.generation["level"] == level]
+        shown.append(min(own, key=lambda item: looks.count(item.generation["look"])))
+    links = [f"../fixtures/v2/images/{family}/{item.image.name}" for item in shown]
+    lines = [
+        f"## {family}\n",
+        f"{' '.join(importlib.import_module(f'plotchain.suites.v2.families.{family}').__doc__.split())}\n",
+        row(*(f"Level {item.generation['level']}, {item.generation['look']}" for item in shown)),
+        row(*["---"] * len(shown)),
+        row(*(f"[![{item.id}]({link})]({link})" for item, link in zip(shown, links, strict=True))) + "\n",
+        f"> {shown[2].question.removesuffix(NOTES).strip()}\n",
+        row("Field", "Meaning", "Truth"),
+        row(*["---"] * 3),
+    ]
+    for name, meaning in re.findall(r"^- (\w+): (.*)", shown[2].prompt, re.MULTILINE):
+        truth, allowed = shown[2].truth[name], shown[2].tolerances["plotread"].get(name)
+        answer = "not shown" if truth is None else f"{truth:.4g} ± {allowed.margin(truth):.2g}"
+        lines.append(row(f"`{name}`", meaning.replace("|", "&#124;"), answer))
+    return "\n".join(lines) + f"\n\nIt can be drawn up to level {load_family(family).highest_level}.\n"
 
 
 def section(family: str) -> str:
@@ -39,7 +85,7 @@ def section(family: str) -> str:
         f"> {items[0].problem.question}\n",
         row(*(item.style.difficulty.name for item in shown)),
         row(*["---"] * len(shown)),
-        row(*(f"![{item.id}]({picture_link(item)})" for item in shown)) + "\n",
+        row(*(f"![{item.id}](../fixtures/v1/{item.image_path})" for item in shown)) + "\n",
         row("Field", "Meaning", "Unit", "Tolerance", "Derivation"),
         row(*["---"] * 5),
     ]
@@ -59,10 +105,6 @@ def seed_zero(family: str) -> list[V1Item]:
 
 def examples(items: list[V1Item]) -> list[V1Item]:
     return [next(item for item in items if item.style.difficulty == difficulty) for difficulty in DIFFICULTIES]
-
-
-def picture_link(item: V1Item) -> str:
-    return f"../fixtures/v1/{item.image_path}" if item.dice.family in FAMILIES else f"gallery/{item.id}.png"
 
 
 def tolerance(used: list[tuple[Field, V1Item]]) -> str:
@@ -90,8 +132,5 @@ def row(*cells: str) -> str:
 
 
 if __name__ == "__main__":
-    for unreleased in set(with_added_families().families) - set(FAMILIES):
-        (DOCS / "gallery").mkdir(exist_ok=True)
-        for example in examples(seed_zero(unreleased)):
-            (DOCS / picture_link(example)).write_bytes(example.picture())
-    (DOCS / "families.md").write_text(page(), encoding="utf-8", newline="\n")
+    for name, page in (("v1", v1_page), ("v2", v2_page)):
+        (DOCS / f"families-{name}.md").write_text(page(), encoding="utf-8", newline="\n")

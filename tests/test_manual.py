@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import sys
 from pathlib import Path
@@ -23,8 +24,9 @@ def blocks(page, *languages):
 def test_the_commands_run(page, tmp_path, request):
     for name in ("conftest.py", "pytest.ini"):
         shutil.copy(CHECKOUT / name, tmp_path)
-    for name in ("plotchain", "test_families", "fixtures", "cassettes", "docs/examples"):
+    for name in ("plotchain", "test_families", "cassettes", "docs/examples"):
         shutil.copytree(CHECKOUT / name, tmp_path / name)
+    (tmp_path / "fixtures").symlink_to(CHECKOUT / "fixtures")
     (tmp_path / "tests").mkdir()
     environment = {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
@@ -74,3 +76,9 @@ def test_every_option_and_public_name_is_documented():
 def test_ci_calls_the_readmes_test_command():
     (command,) = [code for _, code in blocks(CHECKOUT / "README.md", "bash") if "[dev]" in code]
     assert f"\n{command}" in (CHECKOUT / ".ci/run").read_text()
+
+
+@pytest.mark.parametrize("suite", ["v1", "v2"])
+def test_the_gallery_is_current(suite):
+    page = runpy.run_path(str(CHECKOUT / "docs/make_gallery.py"))[f"{suite}_page"]()
+    assert (CHECKOUT / f"docs/families-{suite}.md").read_text(encoding="utf-8") == page, "run docs/make_gallery.py"

@@ -35,7 +35,7 @@ class Model:
             return cls(inferred, written)
         raise PlotChainError(
             f"unknown model {quoted(written)}; use gpt-..., claude-..., gemini-..., reference, blind, "
-            f"python:module:function, or one of {':, '.join(SERVICES)}: before its name"
+            f"answers:FILE, python:module:function, or one of {':, '.join(SERVICES)}: before its name"
         )
 
     @property

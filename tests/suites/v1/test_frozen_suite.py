@@ -1,10 +1,8 @@
-"""fixtures/v1 is released: the generator must go on making its items, and the manual must describe them."""
+"""fixtures/v1 is released: the generator must go on making its items."""
 
 import json
-import runpy
 from collections import Counter
 from importlib.metadata import version
-from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -15,8 +13,6 @@ from plotchain.suites.audit import audit
 from plotchain.suites.generator import generate
 from plotchain.suites.v1.families import FAMILIES
 from plotchain.suites.v1.item import V1Item
-
-DOCS = Path(__file__).parents[3] / "docs"
 
 
 def nearly(value):
@@ -66,8 +62,3 @@ def test_the_audit_finds_nothing_and_the_reference_reader_gets_every_field():
     assert [finding for check in checks.values() for finding in check.findings] == []
     assert "450 distinct pictures" in checks["duplicates"].summary
     assert "450 of 450" in checks["readability"].summary
-
-
-def test_the_gallery_is_current():
-    gallery = runpy.run_path(str(DOCS / "make_gallery.py"))
-    assert (DOCS / "families.md").read_text(encoding="utf-8") == gallery["page"](), "run docs/make_gallery.py"
