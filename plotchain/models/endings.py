@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal
 
 from plotchain.models.reply import Reply
@@ -71,10 +72,15 @@ def outcome_of(reply: Reply, fields: Iterable[str]) -> Outcome:
     return reply.ending if _is_whole_answer(reply.text, fields, alone=named == "outage") else "outage"
 
 
-def is_outage(reply: Reply, provider: str, fields: Iterable[str]) -> bool:
-    """Whether a stored reply is a server's trouble, which the first release recorded as if a model had written it."""
+def judged_again(reply: Reply, provider: str, fields: Iterable[str]) -> Reply | None:
+    """A stored reply by today's tables, or None for a server's trouble. The first release knew fewer finish reasons."""
     imported = not reply.sent and {reply.finish_reason, reply.input_tokens, reply.output_tokens} == {None}
-    return provider in SERVICES and not imported and outcome_of(reply, fields) in ("outage", "account closed")
+    if provider not in SERVICES or imported:
+        return reply
+    outcome = outcome_of(reply, fields)
+    if outcome == "outage" or outcome == "account closed":
+        return None
+    return reply if outcome == reply.ending else replace(reply, ending=outcome)
 
 
 def _named_outcome(finish_reason: str | None) -> Outcome | None:

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -13,7 +13,7 @@ from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import read_object
 from plotchain._util.text import clip, printable, safe_name, sha256
 from plotchain._util.writing import write_once
-from plotchain.models.endings import is_outage
+from plotchain.models.endings import judged_again
 from plotchain.models.names import DEFAULT_TAKE, Model
 from plotchain.models.reply import Reply
 from plotchain.running.request import Request
@@ -111,9 +111,9 @@ class Recording:
             if not os.path.lexists(path := self.folder / name):
                 return None
             cassette = _read_cassette(path, request)
-            if is_outage(cassette.reply, self._provider, request.item.fields):
+            if (reply := judged_again(cassette.reply, self._provider, request.item.fields)) is None:
                 return None
-            self._loaded[name] = cassette
+            self._loaded[name] = cassette if reply is cassette.reply else replace(cassette, reply=reply)
         return self._loaded[name]
 
     def store(self, header: Header, request: Request, reply: Reply, sources: dict[str, str] | None = None) -> Reply:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from plotchain._util.errors import PlotChainError
-from plotchain.models.endings import is_outage
+from plotchain.models.endings import judged_again
 from plotchain.models.providers.base import Fatal, Transient
 from plotchain.models.reply import Reply
 from plotchain.scoring.parsing import parse_reply
@@ -23,7 +23,7 @@ every_provider = pytest.mark.parametrize("provider", MODELS)
 def result_of(outcome, provider):
     if not isinstance(outcome, Reply):
         return "error" if isinstance(outcome, Transient) else "stop" if isinstance(outcome, Fatal) else outcome
-    assert not is_outage(outcome, provider, FIELDS)
+    assert judged_again(outcome, provider, FIELDS) == outcome
     parsed = parse_reply(outcome.text, FIELDS, outcome.ending)
     return parsed.values if parsed.status == "ok" else parsed.status
 
@@ -120,14 +120,14 @@ def test_a_failed_attempt_says_what_it_was_billed(attempt, provider):
 )
 def test_what_the_first_release_stored(text, ending, reason, tokens, expected):
     reply = Reply(text, ending, reason, {"max_tokens": 256}, input_tokens=700, output_tokens=tokens)
-    assert is_outage(reply, "compat", FIELDS) is expected
-    assert not is_outage(reply, "python", FIELDS)
+    assert (judged_again(reply, "compat", FIELDS) is None) is expected
+    assert judged_again(reply, "python", FIELDS) == reply
 
 
 def test_imported_and_real_replies_are_no_outage():
-    assert not is_outage(Reply(""), "openai", FIELDS)
+    assert judged_again(Reply(""), "openai", FIELDS)
     real = [json.loads(path.read_text()) for path in (CHECKOUT / "cassettes").rglob("[0-9a-f]*-*.json")]
-    assert real and not any(is_outage(Reply.from_stored(stored), "compat", FIELDS) for stored in real)
+    assert real and all(judged_again(Reply.from_stored(stored), "compat", FIELDS) for stored in real)
 
 
 def test_a_reply_loads_what_it_stored_and_names_a_wrong_key():
@@ -135,3 +135,8 @@ def test_a_reply_loads_what_it_stored_and_names_a_wrong_key():
     assert Reply.from_stored(asdict(reply)) == reply
     with pytest.raises(PlotChainError, match='"cache_write_tokens" is missing or wrong'):
         Reply.from_stored(asdict(reply) | {"cache_write_tokens": "4"})
+
+
+def test_a_draft_that_the_first_release_took_for_complete_is_cut_off():
+    stored = Reply('{"gain_db": 10}. But', finish_reason="model_context_window_exceeded", output_tokens=30)
+    assert judged_again(stored, "compat", FIELDS).ending == "truncated"

@@ -43,12 +43,12 @@ class PythonFunction:
                 result = self._function(call.image, "\n\n".join(filter(None, (call.system, call.prompt))))
             if inspect.isawaitable(result):
                 result = _awaited(result)
-        except KeyboardInterrupt:
-            raise
         except (TryAgain, ConnectionError, TimeoutError) as error:
             delay = error.after_s if isinstance(error, TryAgain) else None
             raise Transient(f"the function raised {self._describe(error)}", delay) from None
         except BaseException as error:  # asyncio's CancelledError and SystemExit are no Exception.
+            if isinstance(error, KeyboardInterrupt) and threading.current_thread() is threading.main_thread():
+                raise
             raise CallFailed(f"the function raised {self._describe(error)}") from None
         response = result if isinstance(result, Response) else Response(result)
         return Reply(

@@ -11,8 +11,8 @@ HIGHEST_LEVEL = 8
 
 WIDTH_MM, HEIGHT_MM = 160, 120  # in cells of a millimetre
 PARTS = (3, 5, 8, 12, 16, 20, 25, 30)
-SPOTS_ASKED = (2, 2, 3, 4, 6, 8, 10, 12)
-SHARE_OF_BAR = (0.08, 0.06, 0.05, 0.04, 0.035, 0.035, 0.035, 0.035)
+SPOTS_ASKED = (2, 3, 5, 8, 10, 11, 12, 13)
+SHARE_OF_BAR = (0.08, 0.06, 0.045, 0.035, 0.035, 0.035, 0.035, 0.035)
 AREA_TOLERANCE = (8, 6, 5, 4, 4, 4, 4, 4)
 SPOTS_APART_MM = 15
 

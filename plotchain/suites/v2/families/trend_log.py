@@ -10,7 +10,7 @@ from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair,
 LOOKS = ("textbook", "spreadsheet", "instrument", "scan", "photo")
 HIGHEST_LEVEL = 8
 
-CHANNELS = (3, 6, 10, 15, 19, 21, 23, 25)
+CHANNELS = (3, 6, 12, 17, 20, 22, 24, 25)
 HOURS = np.linspace(0, 24, 289)
 TOLERANCE = 1.5  # percent of a full tank
 FOLLOWED = 3
