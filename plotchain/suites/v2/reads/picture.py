@@ -11,7 +11,7 @@ from scipy import ndimage
 
 from plotchain.suites.v2.drawing.printing import Print
 from plotchain.suites.v2.drawing.series import Curve, Panel, Series
-from plotchain.suites.v2.geometry import Floats, Mask, Unfair, distances, joined, lattice, runs, sideways, unit
+from plotchain.suites.v2.geometry import Floats, Indices, Mask, Unfair, distances, joined, lattice, runs, sideways, unit
 from plotchain.suites.v2.looks.finish import Finish
 
 INKED = 0.3  # of the pen's full contrast, which blur and dim light take from
@@ -40,6 +40,7 @@ class Picture:
         self._blank = finish.develop(printed.blank).convert("RGB")
         self._pixels, self._blank_pixels = np.asarray(self._image), np.asarray(self._blank)
         self._traces: dict[Curve, Trace] = {}
+        self._centred: dict[Curve, Floats] = {}
         self._explained: set[Panel] = set()
 
     @cached_property
@@ -90,12 +91,18 @@ class Picture:
         found = np.flatnonzero(trace.clear & trace.inked)
         if len(found) < 5 or any(lengths[last - 1] - lengths[first] > longest for first, last in runs(missing)):
             raise Unfair(f"ink of {curve} is missing")
+        if curve not in self._centred:
+            self._centred[curve] = self._on_its_ink(curve, found)
+        return self._centred[curve]
+
+    def _on_its_ink(self, curve: Curve, found: Indices) -> Floats:
         # Beside a sharp turn the curve's own other flank would pull the middle of the ink towards it.
         reach = curve.width + 3.5
         flanks = curve.points[found] + np.multiply.outer([-reach, reach], sideways(curve.directions[found]))
         alone = np.all(np.asarray(curve.tree.query(flanks, distance_upper_bound=reach)[0]) > reach - 0.5, axis=0)
         found = found[alone] if alone.sum() >= 5 else found
-        offsets = np.interp(curve.lengths, curve.lengths[found], ndimage.median_filter(trace.offsets[found], 9))
+        steady = ndimage.median_filter(self.trace(curve).offsets[found], 9)
+        offsets = np.interp(curve.lengths, curve.lengths[found], steady)
         return np.asarray(curve.points + ndimage.uniform_filter1d(offsets, 7)[:, None] * sideways(curve.directions))
 
     def require_name(self, series: Series) -> None:
