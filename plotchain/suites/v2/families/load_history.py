@@ -13,6 +13,7 @@ TIME_TOLERANCE = (0.15, 0.12, 0.1, 0.06, 0.04, 0.04, 0.04)  # of the time above 
 ENERGY_TOLERANCE = (0.1, 0.1, 0.08, 0.05, 0.04, 0.03, 0.03)
 CLEAR_PX = 7.0  # between a turning point and a line
 NARROWEST_SWING_PX = 3.7
+LEAD_PX = 7  # of steady running at each end, which keeps every crossing off the frame
 MACHINES = ("Jaw crusher", "Wood chipper", "Scrap shredder", "Dredge cutter", "Hammer mill", "Log debarker")
 FULL_SCALES_KW = (50, 100, 200, 250, 400, 500, 1000)
 RECORDS_S = (30, 40, 60, 80, 120, 160, 200, 300, 400, 600)
@@ -110,7 +111,8 @@ def _logged(
 ) -> tuple[Floats, Floats]:
     """Samples through the turning points, with the ripple of the machine on them wherever no line is near."""
     spare = random.gamma(3, size=len(turns) - 1) * (0.1 + np.abs(np.diff(turns)))
-    widths = NARROWEST_SWING_PX + spare / spare.sum() * (width_px - NARROWEST_SWING_PX * len(spare))
+    widths = NARROWEST_SWING_PX + spare / spare.sum() * (width_px - 2 * LEAD_PX - NARROWEST_SWING_PX * len(spare))
+    turns, widths = np.pad(turns, 1, "edge"), np.pad(widths, 1, constant_values=LEAD_PX)
     steps = np.maximum(3, widths // 4).astype(int)
     phase = np.concatenate([*(turn + np.arange(n) / n for turn, n in enumerate(steps)), [len(steps)]])
     whole, numbers = np.floor(phase), np.arange(len(turns))
