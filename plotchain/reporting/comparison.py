@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from plotchain._util.errors import PlotChainError
 from plotchain.reporting import paired, rates
@@ -13,14 +13,18 @@ from plotchain.reporting.pairing import Pairing, check_comparable, setting_chang
 from plotchain.reporting.precision import precision
 from plotchain.reporting.schema import (
     AbsentValues,
+    Causes,
+    Count,
     DatasetChanges,
     DatasetEntry,
     ErrorRatio,
+    ItemEntry,
     PairedTest,
     Precision,
     Rate,
     Report,
     Stability,
+    Status,
     Totals,
 )
 from plotchain.reporting.summaries import absent_values, stability
@@ -41,6 +45,30 @@ class Standing(TypedDict):
     stability: Stability
     mean_latency_s: float | None
     cost_per_item_usd: float | None
+    position: int  # among the reports as they were given, from 0
+    dataset_items: int
+    probe: str | None
+    settings: dict[str, Any] | None
+    causes: Causes | None  # An accepted baseline keeps none.
+    caveats: list[str]
+    gate_cautions: list[str]
+
+
+class Answers(TypedDict):
+    """Of several repeats, `status` and `answers` are those of the first that failed."""
+
+    id: str
+    pass_share: Count
+    status: Status
+    answers: dict[str, float | None]
+
+
+class ChangedItem(TypedDict):
+    id: str
+    family: str
+    truth: dict[str, float | None]
+    first: Answers
+    second: Answers
 
 
 class Pair(PairedTest):
@@ -52,6 +80,8 @@ class Pair(PairedTest):
     precision: ErrorRatio | None  # the second's errors over the first's
     setting_changes: list[str]
     dataset_changes: DatasetChanges | None
+    lost_items: list[ChangedItem]
+    gained_items: list[ChangedItem]
 
 
 class Comparison(TypedDict):
@@ -69,7 +99,8 @@ def compare_reports(reports: Sequence[Report], sources: Sequence[str] | None = N
     sources = sources or [f"report {number}" for number in range(1, len(reports) + 1)]
     for report, source in zip(reports, sources, strict=True):
         check_comparable(reports[0], report, source, sources[0], side_by_side=True)
-    runs = [(_standing(name, report), report) for name, report in zip(_names(reports), reports, strict=True)]
+    names = _names(reports)
+    runs = [(_standing(names[position], position, report), report) for position, report in enumerate(reports)]
     runs.sort(key=lambda run: (not run[0]["complete"], -(run[0]["totals"]["items"]["rate"] or 0)))
     pairs = [
         pair
@@ -93,7 +124,7 @@ def _names(reports: Sequence[Report]) -> list[str]:
     return [name if times[name] == 1 else f"{name} [{number}]" for number, name in enumerate(names, start=1)]
 
 
-def _standing(name: str, report: Report) -> Standing:
+def _standing(name: str, position: int, report: Report) -> Standing:
     items, cost = report["items"], report["cost"]["usd"]
     totals, replies = rates.totals(items), sum(bool(attempt["reply"]) for item in items for attempt in attempts(item))
     return {
@@ -109,6 +140,13 @@ def _standing(name: str, report: Report) -> Standing:
         "stability": stability(items),
         "mean_latency_s": report["latency"]["mean_s"],
         "cost_per_item_usd": None if cost is None or not replies else cost / replies,
+        "position": position,
+        "dataset_items": report["dataset"]["items"],
+        "probe": report["probe"],
+        "settings": report["settings"],
+        "causes": report["diagnosis"]["totals"] if replies else None,
+        "caveats": [caveat["message"] for caveat in report.get("caveats", [])],
+        "gate_cautions": report["gate"].get("cautions", []) if report["gate"] else [],
     }
 
 
@@ -117,6 +155,7 @@ def _pair(first: str, before: Report, second: str, after: Report) -> Pair | None
     if not (by_item := changes(pairing.answered)):
         return None
     lost, gained = paired.lost_and_gained(by_item)
+    changed = list(zip(pairing.answered, by_item, strict=True))
     return {
         "first": first,
         "second": second,
@@ -133,4 +172,17 @@ def _pair(first: str, before: Report, second: str, after: Report) -> Pair | None
         "dataset_changes": pairing.changes
         if pairing.changed or after["dataset"]["sha256"] != before["dataset"]["sha256"]
         else None,
+        "lost_items": [_changed_item(*entries) for entries, change in changed if change < 0],
+        "gained_items": [_changed_item(*entries) for entries, change in changed if change > 0],
     }
+
+
+def _changed_item(second: ItemEntry, first: ItemEntry) -> ChangedItem:
+    truth = {name: field["truth"] for name, field in second["fields"].items()}
+    sides = _answers(first), _answers(second)
+    return {"id": second["id"], "family": second["family"], "truth": truth, "first": sides[0], "second": sides[1]}
+
+
+def _answers(item: ItemEntry) -> Answers:
+    answers = {name: field["answer"] for name, field in item["fields"].items()}
+    return {"id": item["id"], "pass_share": rates.pass_share(item) or 0, "status": item["status"], "answers": answers}

@@ -6,11 +6,16 @@ from collections.abc import Callable, Sequence
 
 import matplotlib.style
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from plotchain._util.text import printable
 from plotchain.reporting.comparison import Standing
+from plotchain.reporting.precision import SCALES
+from plotchain.reporting.render.comparison_tables import difficulties
+from plotchain.reporting.render.tables import difficulty_kind, difficulty_view
+from plotchain.reporting.render.wording import scale_name
 from plotchain.reporting.schema import Rate
 
 _STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "font.size": 11}
@@ -19,32 +24,38 @@ _MARKERS = "osD^vP*X"
 _LONGEST_LABEL = 34
 
 
-def draw_all(standings: Sequence[Standing]) -> dict[str, bytes]:
+def draw_all(standings: Sequence[Standing]) -> dict[str, bytes | None]:
+    """Every chart by name. One that has no data is None."""
     families = sorted({name for standing in standings for name in standing["families"]})
-    bars = 1.8 + 0.55 * len(standings)
     latencies = [standing["mean_latency_s"] for standing in standings]
     costs = [None if (cost := standing["cost_per_item_usd"]) is None else 1000 * cost for standing in standings]
-    scatter = 4.2 + 0.12 * len(standings)
-    drawings: dict[str, tuple[float, float, Callable[[Axes], None]]] = {
-        "leaderboard": (7.5, bars, lambda axes: _leaderboard(axes, standings)),
-        "final_against_checkpoints": (7.5, bars, lambda axes: _final_against_checkpoints(axes, standings)),
+    has_checkpoints = any(standing["totals"]["checkpoint_fields"]["total"] for standing in standings)
+    levels = difficulties(standings)
+    bars, lines = (7.5, 1.8 + 0.55 * len(standings)), (7.5, 4.2 + 0.12 * len(standings))
+    grid = max(7.5, 3.5 + 0.6 * len(standings)), 2.6 + 0.3 * len(families)
+    # Whether there is anything to show, the size, and how to draw it.
+    drawings: dict[str, tuple[object, tuple[float, float], Callable[[Axes], None]]] = {
+        "leaderboard": (True, bars, lambda axes: _leaderboard(axes, standings)),
+        "final_against_checkpoints": (has_checkpoints, bars, lambda axes: _final_against_checkpoints(axes, standings)),
+        "pass_rate_against_tolerance": (True, lines, lambda axes: _against_tolerance(axes, standings)),
+        "pass_rate_against_level": (
+            levels[1:] and difficulty_kind(levels) == "level",
+            lines,
+            lambda axes: _against_level(axes, standings, levels),
+        ),
         "accuracy_against_latency": (
-            7.5,
-            scatter,
+            any(latencies),
+            lines,
             lambda axes: _against(axes, standings, latencies, "Mean latency (s)"),
         ),
         "accuracy_against_cost": (
-            7.5,
-            scatter,
+            any(costs),
+            lines,
             lambda axes: _against(axes, standings, costs, "Cost of 1,000 items ($)"),
         ),
-        "family_heat_map": (
-            max(7.5, 3.5 + 0.6 * len(standings)),
-            2.6 + 0.3 * len(families),
-            lambda axes: _heat_map(axes, standings, families),
-        ),
+        "family_heat_map": (True, grid, lambda axes: _heat_map(axes, standings, families)),
     }
-    return {name: _rendered(*drawing) for name, drawing in drawings.items()}
+    return {name: _rendered(*size, draw) if has_data else None for name, (has_data, size, draw) in drawings.items()}
 
 
 def _rendered(width: float, height: float, draw: Callable[[Axes], None]) -> bytes:
@@ -114,12 +125,37 @@ def _against(axes: Axes, standings: Sequence[Standing], values: Sequence[float |
         xlabel=label, ylabel="Items passed (%)", ylim=(0, 100), xlim=(0, 1.1 * max(filter(None, values), default=1))
     )
     axes.set_title(f"Accuracy against {label.split(' (')[0].lower()}" + (f" ({unknown} unknown)" if unknown else ""))
-    if handles:
-        axes.grid(alpha=0.3)
-        axes.figure.legend(handles, names, loc="outside lower center", ncols=2, frameon=False)
-    else:
-        axes.set_xticks([])
-        axes.text(0.5, 0.5, "Unknown for every run", ha="center", color="gray", transform=axes.transAxes)
+    _add_legend(axes, handles, names)
+
+
+def _against_tolerance(axes: Axes, standings: Sequence[Standing]) -> None:
+    curves = [[step["items"] for step in standing["precision"]["pass_rates"]] for standing in standings]
+    axes.axvline(SCALES.index(1), color="gray", linewidth=1)
+    _curves(axes, standings, [f"{scale_name(scale)}×" for scale in SCALES], curves)
+    axes.set(title="Items passed at other tolerances", xlabel="Scale of every tolerance")
+
+
+def _against_level(axes: Axes, standings: Sequence[Standing], levels: Sequence[str]) -> None:
+    found = [standing["difficulties"] for standing in standings]
+    curves = [[own[level]["rate"] if level in own else None for level in levels] for own in found]
+    _curves(axes, standings, [difficulty_view(level)["level"] for level in levels], curves)
+    axes.set(title="Items passed by level", xlabel="Level")
+
+
+def _curves(axes: Axes, standings: Sequence[Standing], ticks: list[str], curves: list[list[float | None]]) -> None:
+    """Hollow markers, so that curves which coincide can both be seen."""
+    handles: list[Artist] = []
+    for position, curve in enumerate(curves):
+        marker = _MARKERS[position % len(_MARKERS)]
+        handles += axes.plot(100 * np.array(curve, dtype=float), marker=marker, fillstyle="none", clip_on=False)
+    axes.set_xticks(range(len(ticks)), ticks)
+    axes.set(ylabel="Items passed (%)", ylim=(0, 102))
+    _add_legend(axes, handles, _names(standings))
+
+
+def _add_legend(axes: Axes, handles: Sequence[Artist], names: Sequence[str]) -> None:
+    axes.grid(alpha=0.3)
+    axes.figure.legend(handles, names, loc="outside lower center", ncols=2, frameon=False)
 
 
 def _heat_map(axes: Axes, standings: Sequence[Standing], families: Sequence[str]) -> None:

@@ -6,14 +6,21 @@ from collections.abc import Iterable
 from plotchain._util.text import counted, dollars, percent
 from plotchain.reporting.entries import attempts
 from plotchain.reporting.gate import run_name
-from plotchain.reporting.schema import Change, Count, ErrorRatio, Gate, Rate, Report, Status, Totals
+from plotchain.reporting.render import wording
+from plotchain.reporting.render.verdict import gate as gate
+from plotchain.reporting.render.wording import options_named, scale_name, status_word
+from plotchain.reporting.schema import Causes, Rate, Report, Status, Totals
 
 _MANY = 0.02
 _PROBLEMS_SHOWN = 3
 _FLAKY_SHOWN = 5
 _OUTGROWN_RATE = 0.97
 _FEWEST_TO_OUTGROW = 30
-_STATUS_WORDS = {"truncated": "cut off", "error": "failed", "format": "unreadable format"}
+_RARE_CAUSES = ("invented", "format")
+_PROBE_NOTES = {
+    wording.NO_IMAGE: "no picture was sent: every answer is a guess from the question alone",
+    "given-checkpoints": "the prompts gave the true reads, so this run tests calculation and not reading",
+}
 _REMEDIES: dict[Status, str] = {
     "truncated": "raise --max-output-tokens or lower --reasoning-effort, in a new --take",
     "empty": "thinking may have used up the cap; raise --max-output-tokens in a new --take",
@@ -24,22 +31,6 @@ _REMEDIES: dict[Status, str] = {
 
 def title(report: Report) -> str:
     return f"{run_name(report)} on {report['dataset']['name']}, policy {report['policy']}"
-
-
-def status_word(status: str) -> str:
-    return _STATUS_WORDS.get(status, status)
-
-
-def fraction(rate: Rate) -> str:
-    return f"{count(rate['passed'])}/{rate['total']}"
-
-
-def count(number: Count) -> str:
-    return str(number) if isinstance(number, int) else f"{number:.1f}"
-
-
-def interval(rate: Rate) -> str:
-    return " to ".join(map(percent, rate["ci95"])) if rate["ci95"] else "n/a"
 
 
 def headline(report: Report) -> list[tuple[str, Rate, Rate | None]]:
@@ -60,15 +51,24 @@ def _main_rates(totals: Totals) -> dict[str, Rate]:
     }
 
 
+def cause_counts(found: Causes, probe: str | None) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for cause in ("perception", "reasoning", "both", "no_answer", "invented", "format"):
+        counts[wording.shown_cause(cause, probe)] += found[cause]
+    if probe != wording.NO_IMAGE:
+        counts["wrong_reads"] = found["right_on_wrong_reads"]
+    return counts
+
+
 def causes(report: Report) -> str:
-    found = report["diagnosis"]["totals"]
-    rarer = "".join(
-        f", {n} {cause}" for cause, n in (("invented", found["invented"]), ("format", found["format"])) if n
-    )
-    return (
-        f"missed fields: {found['perception']} perception, {found['reasoning']} reasoning, {found['both']} both, "
-        f"{found['no_answer']} no answer{rarer}; right on wrong reads: {found['right_on_wrong_reads']}"
-    )
+    counts = cause_counts(report["diagnosis"]["totals"], report["probe"])
+    lucky = f"; right on wrong reads: {counts.pop('wrong_reads')}" if "wrong_reads" in counts else ""
+    shown = (f"{n} {wording.cause_word(cause)}" for cause, n in counts.items() if n or cause not in _RARE_CAUSES)
+    return f"missed fields: {', '.join(shown)}{lucky}"
+
+
+def probe_note(probe: str | None) -> list[str]:
+    return [_PROBE_NOTES[probe]] if probe in _PROBE_NOTES else []
 
 
 def measures(report: Report) -> list[str]:
@@ -76,8 +76,8 @@ def measures(report: Report) -> list[str]:
     lines, sizes, stability = [], report["precision"], report["stability"]
     if sizes["fields"]:
         lines.append(
-            f"errors, in tolerances: median {sizes['median_error']:.3g}, 90th percentile {sizes['p90_error']:.3g}, "
-            f"bias {sizes['bias']:+.2g}"
+            f"errors, in tolerances: median {wording.error_size(sizes['median_error'])}, "
+            f"90th percentile {wording.error_size(sizes['p90_error'])}, bias {wording.bias(sizes['bias'])}"
         )
         rates = (f"{scale_name(step['scale'])}x {step['items']:.0%}" for step in sizes["pass_rates"])
         lines.append(f"items passed at other tolerances: {', '.join(rates)}")
@@ -93,24 +93,14 @@ def measures(report: Report) -> list[str]:
         lines.append(f"{made_up}abstained on {abstained['count']} of {counted(abstained['total'], 'shown value')}")
     if stability["repeats"] > 1:
         flaky = stability["flaky"]
-        names = f": {', '.join(flaky[:_FLAKY_SHOWN])}{' and more' * bool(flaky[_FLAKY_SHOWN:])}" if flaky else ""
+        names = f": {wording.first_few(flaky, _FLAKY_SHOWN)}" if flaky else ""
         lines.append(
             f"{stability['repeats']} repeats: mean {percent(stability['mean_pass_rate'])}, "
             f"every time {percent(stability['pass_every_time']['rate'])}; {len(flaky)} flaky{names}"
         )
-    if experiment := [
-        name for name in ("system", "prompt_template", "preprocess") if name in (report["settings"] or {})
-    ]:
+    if experiment := [name for name in wording.EXPERIMENT if name in (report["settings"] or {})]:
         lines.append(f"sent with: {options_named(experiment)}")
     return lines
-
-
-def scale_name(scale: float) -> str:
-    return f"{scale:g}" if scale >= 1 else f"1/{1 / scale:g}"
-
-
-def options_named(settings: Iterable[str]) -> str:
-    return ", ".join(f"--{name.replace('_', '-')}" for name in settings)
 
 
 def facts(report: Report) -> list[str]:
@@ -140,6 +130,7 @@ def facts(report: Report) -> list[str]:
 
 def warnings(report: Report) -> list[str]:
     lines = [f"stopped early: {report['stopped']}"] if report["stopped"] else []
+    lines += probe_note(report["probe"])
     lines += [caveat["message"] for caveat in report["caveats"]]
     lines += problems(item["problem"] for item in report["items"] if item["problem"])
     answered = report["totals"]["items"]["total"]
@@ -179,53 +170,3 @@ def problems(messages: Iterable[str]) -> list[str]:
     lines = [f"{counted(number, 'item')}: {message}" for message, number in counts.most_common(_PROBLEMS_SHOWN)]
     others = len(counts) - len(lines)
     return [*lines, f"and {counted(others, 'other problem')}"] if others else lines
-
-
-def gate(report: Report) -> list[str]:
-    """The verdict first."""
-    result = report["gate"]
-    if result is None:
-        return []
-    lines = [f"gate: {_verdict(result)}"]
-    if result["verdict"] != "pass":
-        lines += [f"warning: {caution}" for caution in result.get("cautions", [])]
-    if changed := result.get("dataset_changes"):
-        lines.append(f"since the baseline, items: {', '.join(f'{n} {kind}' for kind, n in changed.items())}")
-    if result.get("setting_changes"):
-        lines.append(f"the baseline was recorded with another {options_named(result['setting_changes'])}")
-    if "overall" not in result:
-        return lines
-    overall, detectable = result["overall"], result["detectable_drop_points"]
-    low, high = overall["ci95_points"]
-    lines.append(
-        f"against {result['baseline']}: {overall['change_points']:+.1f} points ({low:+.1f} to {high:+.1f}), "
-        f"{count(overall['lost'])} lost, {count(overall['gained'])} gained, p = {overall['p']:.2g}"
-    )
-    if errors := result.get("precision"):
-        lines.append(f"errors against the baseline's: {error_ratio(errors)}")
-    if result["worst_families"]:
-        worst = (f"{name} ({flips(result['families'][name])})" for name in result["worst_families"])
-        lines.append(f"worst families: {', '.join(worst)}")
-    if non_answers := result["lost_to_non_answers"]:
-        kinds = ", ".join(f"{number} {status_word(status)}" for status, number in non_answers.items())
-        lines.append(f"{sum(non_answers.values())} of the lost items were not misread, but got no answer: {kinds}")
-    reach = "are too few to detect a drop" if detectable is None else f"can detect a drop of {detectable:.1f} points"
-    unpaired = f"; {result['unpaired']:,} more have no verdict in the baseline" if result["unpaired"] else ""
-    lines.append(f"{overall['items']:,} paired items {reach} (80% power){unpaired}")
-    return lines
-
-
-def _verdict(gate: Gate) -> str:
-    if gate["verdict"] == "pass":
-        return f"PASS, but {'; '.join(gate['cautions'])}" if gate.get("cautions") else "PASS"
-    only_the_floor = gate["verdict"] == "regressed" and "baseline" not in gate
-    return f"{'FAILED' if only_the_floor else gate['verdict'].upper()}: {'; '.join(gate['reasons'])}"
-
-
-def error_ratio(errors: ErrorRatio) -> str:
-    ends = f" ({errors['ci95'][0]:.2f} to {errors['ci95'][1]:.2f})" if errors["ci95"] else ""
-    return f"{errors['ratio']:.2f} times{ends}, p = {errors['p']:.2g}"
-
-
-def flips(change: Change) -> str:
-    return f"-{count(change['lost'])} +{count(change['gained'])}"

@@ -2,62 +2,69 @@
 
 import base64
 import hashlib
-from collections.abc import Iterator
-from importlib.resources import files
-from itertools import islice
+import json
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from plotchain._util import text
+from plotchain._util.text import printable
 from plotchain._util.writing import replacing
-from plotchain.dataset.images import media_type
-from plotchain.reporting.render import findings
+from plotchain.reporting.render import pictures
+from plotchain.reporting.render.item_list import ItemList
+from plotchain.reporting.render.tables import Cell, address
 
-_PARTS_PER_WRITE = 2000
+_TEMPLATES = Path(__file__).with_name("templates")
+_STYLES = ("page.css", "items.css")
+_SCRIPTS = ("dom.js", "marks.js", "plot.js", "item.js", "view.js", "list.js")
 
 
-def write_page(path: Path, template: str, **values: Any) -> None:
-    """Streamed, so that only a few plots are in memory at a time."""
+def write_page(path: Path, template: str, items: ItemList, listing: Mapping[str, Any], **values: Any) -> None:
+    """The pictures come last, so that the page works while they load. `listing` sets up the script's list."""
     environment = Environment(
         loader=FunctionLoader(_source), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(
-        percent=text.percent,
-        figure=text.figure,
-        printable=text.printable,
-        lines=_printable_lines,
-        fraction=findings.fraction,
-        interval=findings.interval,
-        flips=findings.flips,
-        status_word=findings.status_word,
-        heat=_heat,
-    )
-    script = _source("filter.js")
-    parts: Iterator[str] = environment.get_template(template).generate(
-        style=Markup(_source("style.css")),
+    environment.filters.update(printable=printable, address=address, cells=_cells)
+    script = '"use strict";\n' + "\n".join(map(_source, _SCRIPTS))
+    start = environment.get_template(template).render(
+        style=Markup("\n".join(map(_source, _STYLES))),
         script=Markup(script),
         script_sha256=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=_inert_json({**items.data(), **listing}),
+        filters=items.filters(),
+        outcomes=listing["outcomes"],
         **values,
     )
     with replacing(path) as stream:
-        while chunk := list(islice(parts, _PARTS_PER_WRITE)):
-            stream.write("".join(chunk))
-
-
-def image_url(image: bytes) -> Markup:
-    return Markup(f"data:{media_type(image)};base64,{base64.b64encode(image).decode()}")
+        stream.write(start)
+        stream.flush()
+        stream.buffer.writelines(pictures.elements(items.pictured()))
+        stream.write("</div>\n</body>\n</html>\n")
 
 
 def _source(name: str) -> str:
-    return files("plotchain.reporting.render").joinpath("templates", name).read_text(encoding="utf-8")
+    return (_TEMPLATES / name).read_text(encoding="utf-8")
 
 
-def _printable_lines(reply: str) -> str:
-    return "\n".join(map(text.printable, reply.replace("\r\n", "\n").expandtabs(4).split("\n")))
+def _inert_json(data: object) -> Markup:
+    """No `<`, which could end its element, and no infinity, which a browser does not read."""
+    try:
+        text = json.dumps(data, separators=(",", ":"), allow_nan=False, check_circular=False)
+    except ValueError:
+        text = json.dumps(json.loads(json.dumps(data), parse_constant=lambda _: None))
+    return Markup(text.replace("<", "\\u003c"))
 
 
-def _heat(rate: float | None) -> str:
-    return "none" if rate is None else f"heat{min(4, int(rate * 5))}"
+def _cells(row: Iterable[Cell]) -> Markup:
+    name, *others = row
+    cells = (f'<td class="{cell.style}">{_content(cell)}</td>' for cell in others)
+    return Markup(f'<th scope="row">{_content(name._replace(view=None)).replace("_", "_<wbr>")}</th>{"".join(cells)}')
+
+
+def _content(cell: Cell) -> str:
+    text = str(escape("\n".join(map(printable, cell.text.replace("\r\n", "\n").expandtabs(4).split("\n")))))
+    if cell.view is not None:
+        text = f'<a href="{escape(address(cell.view))}">{text}</a>'
+    return f"{text}<small>{escape(cell.note)}</small>" if cell.note else text

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from plotchain._util.text import percent, printable
-from plotchain.reporting.render import findings
+from plotchain._util.text import clip, percent, printable
+from plotchain.reporting.render import findings, run_tables, wording
+from plotchain.reporting.render.tables import Table
 from plotchain.reporting.schema import Report
 
 # Besides markup: what GitHub would turn into a mention, an issue link, mathematics or a web link.
 _ACTIVE = re.compile(r"[\\`*\[\]<>|&~#@$!]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
-_LOST_SHOWN = 30
+_NAMES_SHOWN = 30
+_LONGEST_CELL = 1000
 
 
 def escaped(text: object) -> str:
@@ -25,19 +27,27 @@ def bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {escaped(line)}" for line in lines)
 
 
-def run_summary(report: Report) -> str:
-    verdict = findings.gate(report)
+def section(shown: Table) -> str:
+    rows = ([clip(str(cell), _LONGEST_CELL) for cell in row] for row in shown.rows)
+    blocks = [f"### {shown.title}", escaped(shown.note), table(shown.header, rows)]
+    return "\n\n".join(filter(None, blocks)) if shown.rows else ""
+
+
+def run_summary(report: Report, baseline: Report | None = None) -> str:
+    verdict = findings.gate(report, families_shown=_NAMES_SHOWN)
     columns = 5 if report["blind_floor"] else 4
     headline = [
         [
             name,
-            findings.fraction(rate),
+            wording.fraction(rate),
             percent(rate["rate"]),
-            findings.interval(rate),
+            wording.interval(rate),
             percent(floor["rate"] if floor else None),
         ]
         for name, rate, floor in findings.headline(report)
     ]
+    lost = report["gate"].get("lost") if report["gate"] else None
+    shown = [run_tables.settings(report, baseline), run_tables.families(report), *run_tables.groups(report)]
     blocks = [
         f"## PlotChain: {escaped(findings.title(report))}",
         f"**{escaped(verdict[0])}**" if verdict else "",
@@ -46,25 +56,7 @@ def run_summary(report: Report) -> str:
         bullets(
             [findings.causes(report), *findings.measures(report), *findings.facts(report), *findings.advice(report)]
         ),
-        _families(report),
+        f"Newly failing: {escaped(wording.first_few(lost, _NAMES_SHOWN))}" if lost else "",
+        *map(section, [*shown, run_tables.causes(report)]),
     ]
-    if report["gate"] and (lost := report["gate"].get("lost")):
-        more = f" and {len(lost) - _LOST_SHOWN} more" if lost[_LOST_SHOWN:] else ""
-        blocks.append(f"Newly failing: {escaped(', '.join(lost[:_LOST_SHOWN]))}{more}")
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def _families(report: Report) -> str:
-    changes = report["gate"].get("families", {}) if report["gate"] else {}
-    header = ["Family", "Items", "Final fields", "Checkpoints", "Perception", "Reasoning", "Both", "No answer"]
-    rows = []
-    for name, totals in report["families"].items():
-        causes = report["diagnosis"]["families"][name]
-        row = [name, findings.fraction(totals["items"])]
-        row += [percent(totals["final_fields"]["rate"]), percent(totals["checkpoint_fields"]["rate"])]
-        row += map(str, (causes["perception"], causes["reasoning"], causes["both"], causes["no_answer"]))
-        if changes:
-            change = changes.get(name)
-            row.append(findings.flips(change) + (" (significant)" if change["significant"] else "") if change else "")
-        rows.append(row)
-    return table([*header, "Lost, gained"] if changes else header, rows)

@@ -1,68 +1,89 @@
 """The page of one run."""
 
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from markupsafe import Markup
-
-from plotchain.dataset.appearance import preview
-from plotchain.dataset.images import media_type
-from plotchain.dataset.item import Item
+from plotchain._util.text import percent
 from plotchain.dataset.loading import Dataset
-from plotchain.reporting import rates
-from plotchain.reporting.pairing import Pairing
-from plotchain.reporting.render import findings
-from plotchain.reporting.render.html import image_url, write_page
-from plotchain.reporting.schema import ItemEntry, Rate, Report
+from plotchain.reporting.render import findings, run_tables, wording
+from plotchain.reporting.render.html import write_page
+from plotchain.reporting.render.item_list import ItemList, ShownRun
+from plotchain.reporting.render.tables import View
+from plotchain.reporting.schema import Report
 
-_OUTCOMES = ("newly failing", "failing", "no reply", "newly passing", "passing")
+_OUTCOMES = ["newly failing", "failing", "no reply", "newly passing", "passing"]
+_VIEW_OF_RATE = {"items": {}, "checkpoints": {"cause": "checkpoint"}}
+
+
+class Card(NamedTuple):
+    name: str
+    figure: str
+    lines: list[str]
+    view: View
 
 
 def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Report | None) -> None:
-    before = (
-        {now["id"]: then for now, then in Pairing.of(report["items"], baseline["items"]).answered} if baseline else {}
-    )
-    rows = [(_outcome(item, before.get(item["id"])), item) for item in report["items"]]
-    rows.sort(key=lambda row: _OUTCOMES.index(row[0]))
-    present = {outcome for outcome, _ in rows}
+    runs = [ShownRun("Answer", report, {item.id: item for item in dataset})]
+    runs += [ShownRun("Baseline", baseline, {})] if baseline else []
+    listing = {
+        "outcomes": [outcome for outcome in _OUTCOMES if baseline or not outcome.startswith("newly")],
+        "lost": "newly failing",
+        "gained": "newly passing",
+        "defaults": {"run": "Answer", "against": "Baseline" if baseline else ""},
+    }
     write_page(
         path,
         "run.html",
-        report=report,
+        ItemList(runs, listed=1),
+        listing,
         title=findings.title(report),
-        headline=findings.headline(report),
-        verdict=findings.gate(report),
-        warnings=findings.warnings(report),
-        facts=findings.measures(report) + findings.facts(report),
-        grid=rates.grouped(report["items"], "family", _by_difficulty),
-        changes=report["gate"].get("families", {}) if report["gate"] else {},
-        outcomes=[outcome for outcome in _OUTCOMES if outcome in present],
-        rows=(
-            (outcome, item, _causes(item), before.get(item["id"]), _picture(dataset[item["id"]]))
-            for outcome, item in rows
-        ),
+        verdict=findings.gate(report, families_shown=None),
+        mood=_mood(report),
+        warnings=findings.warnings(report) + findings.advice(report),
+        cards=_cards(report),
+        facts=_facts(report),
+        curve=_curve(report),
+        settings=run_tables.settings(report, baseline),
+        small_tables=[*run_tables.groups(report), run_tables.replies(report)],
+        wide_tables=[run_tables.families(report), run_tables.causes(report)],
+        notes=["The plots are shown as they are before --preprocess."] * ("preprocess" in (report["settings"] or {})),
     )
 
 
-def _by_difficulty(items: list[ItemEntry]) -> dict[str, Rate]:
-    return rates.grouped(items, "difficulty", rates.item_rate)
+def _mood(report: Report) -> str:
+    """A pass with a caution is not green."""
+    gate = report["gate"]
+    return "" if gate is None else gate["verdict"] + (" cautioned" if gate.get("cautions") else "")
 
 
-def _outcome(item: ItemEntry, before: ItemEntry | None) -> str:
-    if item["passed"] is None:
-        return "no reply"
-    flipped = "newly " if before and before["passed"] != item["passed"] else ""
-    return flipped + ("passing" if item["passed"] else "failing")
+def _cards(report: Report) -> list[Card]:
+    cards = []
+    for name, rate, floor in findings.headline(report):
+        if rate["total"]:
+            lines = [wording.fraction(rate), f"95%: {wording.interval(rate)}"]
+            lines += [f"blind floor {percent(floor['rate'])}"] if floor else []
+            cards.append(Card(name, percent(rate["rate"]), lines, _VIEW_OF_RATE.get(name, {"sort": "error"})))
+    if (stability := report["stability"])["repeats"] > 1:
+        always = stability["pass_every_time"]
+        lines = [wording.fraction(always), f"{len(stability['flaky'])} flaky"]
+        name = f"pass all {stability['repeats']} repeats"
+        cards.append(Card(name, percent(always["rate"]), lines, {"outcome": "passing"}))
+    if (sizes := report["precision"])["fields"]:
+        lines = [f"90th percentile {wording.error_size(sizes['p90_error'])}", f"bias {wording.bias(sizes['bias'])}"]
+        figure = wording.error_size(sizes["median_error"])
+        cards.append(Card("median error", figure, ["tolerances", *lines], {"sort": "error"}))
+    return cards
 
 
-def _causes(item: ItemEntry) -> list[str]:
-    found = (field["cause"] or ("wrong_reads" if field["wrong_reads"] else "") for field in item["fields"].values())
-    return list(dict.fromkeys(filter(None, found)))
+def _facts(report: Report) -> list[str]:
+    origin, _, usage = findings.facts(report)  # The statuses between them have a table.
+    return [origin, usage]
 
 
-def _picture(item: Item) -> Markup | None:
-    try:
-        image = item.image.read_bytes()
-        media_type(image)
-    except (OSError, ValueError):
-        return None
-    return image_url(preview(image))
+def _curve(report: Report) -> list[dict[str, Any]]:
+    steps = report["precision"]["pass_rates"]
+    return [
+        {"scale": wording.scale_name(step["scale"]), "percent": round(100 * step["items"], 1)}
+        for step in steps
+        if step["items"] is not None
+    ]

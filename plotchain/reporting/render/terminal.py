@@ -2,13 +2,15 @@
 
 from plotchain._util.text import aligned, clip, figure, percent, printable
 from plotchain.dataset.item import Item
-from plotchain.reporting.render import findings
+from plotchain.reporting.render import findings, wording
+from plotchain.reporting.render.tables import Table
 from plotchain.reporting.schema import ItemEntry, Report
 
 _FAMILY_COLUMNS = 3
 _FAMILIES_SHOWN = 15
 _GROUPS_SHOWN = 8
 _NAME_WIDTH = 18
+_LONGEST_CELL = 100
 
 
 def summary(report: Report) -> list[str]:
@@ -17,9 +19,9 @@ def summary(report: Report) -> list[str]:
     rows = [
         [
             name,
-            findings.fraction(rate),
+            wording.fraction(rate),
             percent(rate["rate"]),
-            f"(95%: {findings.interval(rate)})",
+            f"(95%: {wording.interval(rate)})",
             f"blind floor {percent(floor['rate'])}" if floor else "",
         ]
         for name, rate, floor in findings.headline(report)
@@ -39,7 +41,7 @@ def _family_grid(report: Report) -> list[str]:
     """The weakest families first, so that they are the ones shown when there are many."""
     rates = [(name, family["items"]) for name, family in report["families"].items() if family["items"]["total"]]
     rates.sort(key=lambda family: family[1]["rate"] or 0)
-    cells = [[_shortened(printable(name)), findings.fraction(rate)] for name, rate in rates[:_FAMILIES_SHOWN]]
+    cells = [[_shortened(printable(name)), wording.fraction(rate)] for name, rate in rates[:_FAMILIES_SHOWN]]
     cells += [["", ""]] * (-len(cells) % _FAMILY_COLUMNS)
     height = len(cells) // _FAMILY_COLUMNS
     return aligned([[text for cell in cells[row::height] for text in cell] for row in range(height)])
@@ -59,7 +61,12 @@ def failure_table(item: Item, entry: ItemEntry) -> str:
     if entry["status"] == "ok" or not entry["reply"]:
         first = f"missed {', '.join(name for name in item.final_fields if not entry['fields'][name]['passed'])}"
     else:
-        first = f"the reply is {findings.status_word(entry['status'])}: {clip(entry['reply']['text'], 160)!r}"
+        first = f"the reply is {wording.status_word(entry['status'])}: {clip(entry['reply']['text'], 160)!r}"
     if repeats := entry.get("repeats"):
         first += f"; {sum(not attempt['passed'] for attempt in repeats)} of {len(repeats)} repeats failed"
     return "\n".join([printable(first), *aligned(rows), printable(f"image: {item.image}")])
+
+
+def table_lines(table: Table) -> list[str]:
+    rows = ([clip(printable(cell), _LONGEST_CELL) for cell in row] for row in table.rows)
+    return aligned([table.header, *rows])

@@ -1,0 +1,166 @@
+"""The tables of a comparison, for its page, its Markdown and the terminal."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from plotchain._util.text import dollars, percent
+from plotchain.reporting.comparison import Comparison, Pair, Standing
+from plotchain.reporting.precision import SCALES
+from plotchain.reporting.render import findings, tables, wording
+from plotchain.reporting.render.comparison_findings import pairs_as_given, runs_as_given
+from plotchain.reporting.render.tables import Cell, Table, View, count_cell, rate_cell
+from plotchain.reporting.schema import Rate, Share
+
+
+def main_tables(comparison: Comparison) -> list[Table]:
+    standings, pairs = comparison["leaderboard"], pairs_as_given(comparison)
+    changed = sorted({name for pair in pairs for name in pair["setting_changes"]})
+    settings = tables.settings_table(changed, [(run["name"], run["settings"]) for run in runs_as_given(comparison)])
+    return [table for table in (_leaderboard(standings), _pairs(pairs), settings, _errors(standings)) if table.rows]
+
+
+def breakdowns(comparison: Comparison) -> list[Table]:
+    """By level or difficulty, by look, and by kind of miss."""
+    standings = comparison["leaderboard"]
+    levels, looks = difficulties(standings), sorted({name for run in standings for name in run["looks"]})
+    kind = tables.difficulty_kind(levels)
+    found = [
+        _by_group(kind, levels if levels[1:] else [], standings, lambda run: run["difficulties"]),
+        _by_group("look", looks if looks[1:] else [], standings, lambda run: run["looks"]),
+        _misses(standings),
+    ]
+    return [table for table in found if table.rows]
+
+
+def family_tables(comparison: Comparison) -> list[Table]:
+    standings = comparison["leaderboard"]
+    names = sorted({name for run in standings for name in run["families"]})
+    rates = _by_group("family", names, standings, lambda run: run["families"])
+    rows = [[Cell(name), *(_family_error(run, name) for run in standings)] for name in names]
+    note = "The median error in tolerances, and then the 90th percentile."
+    errors = Table("family-errors", "Errors by family", note, rates.header, rows, "")
+    return [rates._replace(name="families", title="Families"), errors]
+
+
+def difficulties(standings: Sequence[Standing]) -> list[str]:
+    return sorted({name for run in standings for name in run["difficulties"]}, key=tables.difficulty_order)
+
+
+def _alone(run: Standing, **filters: str) -> View:
+    return {"against": "", "run": run["name"], **filters}
+
+
+def _leaderboard(standings: Sequence[Standing]) -> Table:
+    rows = []
+    for run in standings:
+        totals, latency = run["totals"], run["mean_latency_s"]
+        figures = [
+            wording.interval(totals["items"]),
+            percent(totals["final_fields"]["rate"]),
+            percent(totals["checkpoint_fields"]["rate"]),
+            "unknown" if latency is None else f"{latency:.2f} s",
+            dollars(run["cost_per_item_usd"]),
+        ]
+        rate = Cell(percent(totals["items"]["rate"]), style="strong")
+        rows.append([Cell(run["name"]), rate, rate_cell(totals["items"], _alone(run)), *map(Cell, figures)])
+    header = ["Run", "Rate", "Items", "95% interval", "Final fields", "Checkpoints", "Latency", "Cost per item"]
+    note = "An item passes when all its final fields do. The interval is Wilson's."
+    return Table("leaderboard", "Leaderboard", note, header, rows)
+
+
+def _pairs(pairs: Sequence[Pair]) -> Table:
+    header = ["From → to", "Passes", "Lost", "Gained", "Change (points)", "95% interval", "p", "p (Holm)", "Errors"]
+    note = (
+        "In the order given, on the items that both runs answered: two-sided exact McNemar tests at 0.05 with "
+        "Holm's correction, and bootstrap intervals. Errors are the second run's over the first's."
+    )
+    return Table("pairs", "Paired tests", note, header, list(map(_pair_row, pairs)))
+
+
+def _pair_row(pair: Pair) -> list[Cell]:
+    view, errors = {"against": pair["first"], "run": pair["second"]}, pair["precision"]
+    verdict = Cell("not proven")
+    if pair["significant"]:
+        verdict = Cell("more", style="rose") if pair["change_points"] > 0 else Cell("fewer", style="fell")
+    ratio = Cell(wording.error_ratio(errors) if errors else "n/a")
+    if errors and errors["significant"]:
+        style, note = ("fell", "larger") if errors["ratio"] > 1 else ("rose", "smaller")
+        ratio = ratio._replace(style=style, note=note)
+    return [
+        Cell(f"{pair['first']} → {pair['second']}"),
+        verdict,
+        count_cell(pair["lost"], view | {"outcome": "lost"}),
+        count_cell(pair["gained"], view | {"outcome": "gained"}),
+        Cell(f"{pair['change_points']:+z.1f}"),
+        Cell(" to ".join(f"{end:+z.1f}" for end in pair["ci95_points"])),
+        *(Cell(f"{p:.2g}") for p in (pair["p"], pair["p_holm"])),
+        ratio,
+    ]
+
+
+def _errors(standings: Sequence[Standing]) -> Table:
+    rows = [
+        [
+            Cell(run["name"]),
+            *tables.error_cells(run["precision"], _alone(run)),
+            *(Cell(percent(step["items"])) for step in run["precision"]["pass_rates"]),
+        ]
+        for run in standings
+    ]
+    header = ["Run", *tables.ERROR_HEADER, *(f"{wording.scale_name(scale)}x" for scale in SCALES)]
+    note = f"{tables.ERROR_NOTE} Then the items passed if every tolerance were scaled."
+    return Table("errors", "Size of errors", note, header, rows)
+
+
+def _by_group(
+    kind: str, names: Sequence[str], standings: Sequence[Standing], rates: Callable[[Standing], Mapping[str, Rate]]
+) -> Table:
+    rows = []
+    for name in names:
+        view = {kind: name} if kind in ("family", "look") else tables.difficulty_view(name)
+        cells = (rate_cell(rates(run).get(name), _alone(run, **view)) for run in standings)
+        rows.append([Cell(tables.group_name(name) if "level" in view else name), *cells])
+    header = [kind.capitalize(), *(run["name"] for run in standings)]
+    return Table(f"by-{kind}", f"By {kind}", "Items passed.", header, rows, "")
+
+
+def _family_error(run: Standing, family: str) -> Cell:
+    sizes = run["precision"]["families"].get(family)
+    if not (sizes and sizes["fields"]):
+        return Cell("")
+    view = _alone(run, family=family, sort="error")
+    return Cell(wording.error_size(sizes["median_error"]), view, note=wording.error_size(sizes["p90_error"]))
+
+
+def _misses(standings: Sequence[Standing]) -> Table:
+    """Only the kinds that some run has."""
+    columns = list(map(_miss_cells, standings))
+    kinds = dict.fromkeys(kind for column in columns for kind in column)
+    rows = [
+        [Cell(kind), *(column.get(kind, Cell("n/a", style="zero")) for column in columns)]
+        for kind in kinds
+        if any(kind in column and column[kind].text != "0" for column in columns)
+    ]
+    note = "Counts of final fields over all repeats, and of flaky items. An accepted baseline keeps no causes."
+    return Table("misses", "Kinds of miss", note, ["Kind", *(run["name"] for run in standings)], rows, "")
+
+
+def _miss_cells(run: Standing) -> dict[str, Cell]:
+    cells = {}
+    if causes := run["causes"]:
+        for cause, number in findings.cause_counts(causes, run["probe"]).items():
+            cells[wording.cause_word(cause)] = count_cell(number, _alone(run, cause=cause))
+        for kind, number in causes["mistakes"].items():
+            cells[f"fits {wording.MISTAKE_WORDS[kind]}"] = count_cell(number, _alone(run, mistake=kind))
+    cells["invented"] = _share_cell(run["absent_values"]["invented"], _alone(run, cause="invented"))
+    abstained = run["absent_values"]["abstained"]["count"]
+    cells["abstained on a shown value"] = count_cell(abstained, _alone(run, cause="abstained"))
+    if (stability := run["stability"])["repeats"] > 1:
+        flaky = count_cell(len(stability["flaky"]), _alone(run, flaky="yes"))
+        cells["flaky items"] = flaky._replace(note=f"in {stability['repeats']} repeats")
+        cells["items that always pass"] = rate_cell(stability["pass_every_time"], _alone(run, outcome="passing"))
+    return cells
+
+
+def _share_cell(share: Share, view: View) -> Cell:
+    cell = count_cell(share["count"], view)
+    return cell._replace(text=f"{share['count']}/{share['total']}") if share["total"] else cell

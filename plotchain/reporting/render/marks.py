@@ -1,0 +1,101 @@
+"""Where a truth, its allowed range and an answer lie on a picture, in pixels from its top left."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+from plotchain.dataset.item import Item
+from plotchain.reporting.schema import FieldEntry
+from plotchain.suites.v1 import places
+
+Point = tuple[float, float]
+# A value, and the x and y at which it lies.
+Stop = Sequence[float]
+
+_FARTHEST_PIXEL = 1e6
+
+
+class Marks(NamedTuple):
+    """`place` is the spot that is asked about. For a colour it is not the truth's, which lies on the colour bar.
+
+    An answer beyond the scale is at its end, and `heading` is then the angle in which it left, in degrees.
+    """
+
+    place: Point | None
+    truth: Point | None
+    allowed: list[Point]
+    answer: Point | None
+    heading: float | None
+
+
+class Read(NamedTuple):
+    """`scale` is empty, or has two stops or more in rising order."""
+
+    place: Point | None
+    scale: list[Stop]
+    values: list[float]
+
+    def marks(self, field: FieldEntry) -> Marks:
+        truth, answer, allowed = field["truth"], field["answer"], field["allowed"]
+        if not self.scale:
+            return Marks(None, None if truth is None else self.place, [], None, None)
+        on_scale = truth is not None and self.values[0] <= truth <= self.values[-1]
+        return Marks(
+            self.place,
+            self._at(truth) if truth is not None and on_scale else None,
+            self._between(*allowed) if allowed and on_scale else [],
+            None if answer is None else self._at(answer),
+            None if answer is None else self._heading(answer),
+        )
+
+    def _at(self, value: float) -> Point:
+        above = bisect_left(self.values, value, 1, len(self.values) - 1)
+        (low, x0, y0), (high, x1, y1) = self.scale[above - 1], self.scale[above]
+        share = 0 if value <= low else 1 if value >= high else (value - low) / (high - low)
+        return _rounded(x0 + share * (x1 - x0), y0 + share * (y1 - y0))
+
+    def _between(self, low: float, high: float) -> list[Point]:
+        bends = self.scale[bisect_right(self.values, low) : bisect_left(self.values, high)]
+        return [self._at(low), *(_rounded(x, y) for _, x, y in bends), self._at(high)]
+
+    def _heading(self, value: float) -> float | None:
+        if self.values[0] <= value <= self.values[-1]:
+            return None
+        (_, x0, y0), (_, x1, y1) = self.scale[-2:] if value > self.values[-1] else self.scale[1::-1]
+        return round(math.degrees(math.atan2(y1 - y0, x1 - x0)))
+
+
+def reads_of(item: Item) -> dict[str, Read]:
+    """A dataset's `reads` are not checked when it loads, so whatever is malformed is left out here."""
+    written: Mapping[str, Any] = item.reads or places.reads_of(item)
+    reads = {}
+    for name in item.fields:
+        if isinstance(read := written.get(name), dict):
+            place, scale = read.get("place"), read.get("scale")
+            stops = sorted(scale) if _are_points(scale, 3) and scale and scale[1:] else []
+            if stops and stops[0][0] == stops[-1][0]:
+                stops = []
+            spot = _rounded(*place) if place and _are_points([place], 2) else None
+            if spot or stops:
+                reads[name] = Read(spot, stops, [stop[0] for stop in stops])
+    return reads
+
+
+def _are_points(rows: object, length: int) -> bool:
+    """Lists of so many finite numbers, of which the last two are pixels."""
+    if not isinstance(rows, list) or set(map(type, rows)) != {list} or set(map(len, rows)) != {length}:
+        return False
+    numbers = list(chain.from_iterable(rows))
+    if not set(map(type, numbers)) <= {int, float}:
+        return False
+    try:
+        pixels = numbers[length - 2 :: length] + numbers[length - 1 :: length]
+        return math.isfinite(sum(map(abs, numbers), 0.0)) and max(map(abs, pixels)) <= _FARTHEST_PIXEL
+    except OverflowError:
+        return False
+
+
+def _rounded(x: float, y: float) -> Point:
+    return round(x * 10) / 10, round(y * 10) / 10

@@ -1,0 +1,135 @@
+"""The tables of one run, for its page and its Markdown summary."""
+
+from collections.abc import Mapping
+
+from plotchain._util.text import percent
+from plotchain.reporting import rates
+from plotchain.reporting.render import findings, tables, wording
+from plotchain.reporting.render.tables import Cell, Table, View, count_cell, rate_cell
+from plotchain.reporting.schema import Change, ItemEntry, Rate, Report, Totals
+
+_CAUSE_NOTES = {
+    "perception": "misread",
+    "reasoning": "read well, then miscalculated",
+    "both": "misread and miscalculated",
+    "guess": "a wrong number, given without the picture",
+    "no_answer": "null or left out",
+    "invented": "a number for a value that the plot does not show",
+    "format": "there, but not safely readable",
+    "wrong_reads": "passed, though a read behind it is wrong",
+}
+
+
+def families(report: Report) -> Table:
+    changes = report["gate"].get("families", {}) if report["gate"] else {}
+    levels = list(report["difficulties"]) if len(report["difficulties"]) > 1 else []
+    grid = rates.grouped(report["items"], "family", _by_difficulty)
+    rows = []
+    for name, totals in report["families"].items():
+        view = {"family": name}
+        by_level = [rate_cell(grid[name].get(level), view | tables.difficulty_view(level)) for level in levels]
+        rows.append(_family_row(name, view, totals, by_level, changes.get(name), bool(changes)))
+        rows[-1] += tables.error_cells(report["precision"]["families"][name], view)
+    if rows[1:]:
+        overall = report["gate"].get("overall") if report["gate"] else None
+        by_level = [rate_cell(report["difficulties"][name]["items"], tables.difficulty_view(name)) for name in levels]
+        rows.append(_family_row("all", {}, report["totals"], by_level, overall, bool(changes)))
+        rows[-1] += tables.error_cells(report["precision"], {})
+    passed = ["Change", "Passed", "Lost", "Gained"] if changes else ["Passed"]
+    header = ["Family", *passed, *map(tables.group_name, levels), *tables.ERROR_HEADER]
+    note = f"Items passed{', and the change in items since the baseline' * bool(changes)}. {tables.ERROR_NOTE}"
+    return Table("families", "Families", note, header, rows, "decided summed" if rows[1:] else "decided")
+
+
+def _by_difficulty(items: list[ItemEntry]) -> dict[str, Rate]:
+    return rates.grouped(items, "difficulty", rates.item_rate)
+
+
+def _family_row(
+    name: str, view: View, totals: Totals, by_level: list[Cell], change: Change | None, is_gated: bool
+) -> list[Cell]:
+    cells = [rate_cell(totals["items"], view)]
+    if change:
+        lost = count_cell(change["lost"], {**view, "outcome": "newly failing"})
+        gained = count_cell(change["gained"], {**view, "outcome": "newly passing"})
+        cells = [_change_cell(change, view), *cells, lost, gained]
+    elif is_gated:
+        cells = [Cell(""), *cells, Cell(""), Cell("")]
+    return [Cell(name), *cells, *by_level]
+
+
+def _change_cell(change: Change, view: View) -> Cell:
+    net = rates.tidy(change["gained"] - change["lost"])
+    if not net:
+        return Cell("0", style="zero")
+    if net > 0:
+        return Cell(f"+{wording.count(net)}", {**view, "outcome": "newly passing"}, "rose")
+    style, note = ("fell significant", "significant") if change["significant"] else ("fell", "")
+    return Cell(wording.count(net), {**view, "outcome": "newly failing"}, style, note)
+
+
+def groups(report: Report) -> list[Table]:
+    """By level or difficulty, and by look, where a run has more than one."""
+    kind = tables.difficulty_kind(report["difficulties"])
+    found = [_group_table(kind, report["difficulties"]), _group_table("look", report["looks"])]
+    return [table for table in found if table.rows[1:]]
+
+
+def _group_table(kind: str, grouped: Mapping[str, Totals]) -> Table:
+    rows = []
+    for name, totals in grouped.items():
+        view = {"look": name} if kind == "look" else tables.difficulty_view(name)
+        items = totals["items"]
+        cells = [Cell(percent(items["rate"])), rate_cell(items, view), Cell(wording.interval(items))]
+        rows.append([Cell(tables.group_name(name)), *cells])
+    return Table(f"by-{kind}", f"By {kind}", "", [kind.capitalize(), "Rate", "Passed", "95% interval"], rows)
+
+
+def causes(report: Report) -> Table:
+    """Only the causes and the families that have a miss."""
+    probe, diagnosis = report["probe"], report["diagnosis"]
+    totals = +findings.cause_counts(diagnosis["totals"], probe)
+    mistakes = [kind for kind, number in diagnosis["totals"]["mistakes"].items() if number]
+    groups = [(name, {"family": name}, own) for name, own in diagnosis["families"].items()]
+    rows = []
+    for name, view, own in [*groups, ("all", {}, diagnosis["totals"])] if groups[1:] else groups:
+        if counts := +findings.cause_counts(own, probe):
+            by_cause = [count_cell(counts[cause], view | {"cause": cause}) for cause in totals]
+            by_mistake = [count_cell(own["mistakes"][kind], view | {"mistake": kind}) for kind in mistakes]
+            missed = count_cell(counts.total() - counts["wrong_reads"], view | {"outcome": "failing"})
+            rows.append([Cell(name), missed, *by_cause, *by_mistake])
+    header = [wording.cause_word(cause).capitalize() for cause in totals]
+    meanings = [f"{word}: {_CAUSE_NOTES[cause]}." for word, cause in zip(header, totals, strict=True)]
+    header += [f"Fits {wording.MISTAKE_WORDS[kind]}" for kind in mistakes]
+    note = " ".join(
+        [f"Counts of final fields{', over all repeats' * (report['stability']['repeats'] > 1)}.", *meanings]
+    )
+    style = "decided summed" if groups[1:] else "decided"
+    return Table("causes", "Why fields were missed", note, ["Family", "Missed", *header], rows, style)
+
+
+def replies(report: Report) -> Table:
+    rows = [
+        [Cell(f"replies {wording.status_word(status)}"), count_cell(number, {"status": status}), Cell(str(total))]
+        for total in [sum(report["replies"].values())]
+        for status, number in report["replies"].items()
+        if number
+    ]
+    for cause, share in (("invented", "absent values invented"), ("abstained", "shown values answered null")):
+        found = report["absent_values"]["invented" if cause == "invented" else "abstained"]
+        if found["total"]:
+            rows.append([Cell(share), count_cell(found["count"], {"cause": cause}), Cell(str(found["total"]))])
+    if (stability := report["stability"])["repeats"] > 1:
+        flaky = count_cell(len(stability["flaky"]), {"flaky": "yes"})
+        rows.append([Cell(f"items flaky in {stability['repeats']} repeats"), flaky, Cell(str(len(report["items"])))])
+    return Table("replies", "Replies", "", ["What", "Count", "Out of"], rows, "")
+
+
+def settings(report: Report, baseline: Report | None) -> Table:
+    """What differs from the baseline, and what the user added to the request."""
+    changed = report["gate"].get("setting_changes", []) if report["gate"] else []
+    names = list(
+        dict.fromkeys([*changed, *(name for name in wording.EXPERIMENT if name in (report["settings"] or {}))])
+    )
+    runs = [("Baseline", baseline["settings"])] if baseline and changed else []
+    return tables.settings_table(names, [*runs, ("This run", report["settings"])])

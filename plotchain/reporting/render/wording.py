@@ -1,0 +1,78 @@
+"""How numbers and names are written, the same in every kind of output."""
+
+from collections.abc import Iterable, Sequence
+
+from plotchain._util.text import percent
+from plotchain.reporting.schema import Change, Count, DatasetChanges, ErrorRatio, Rate
+
+NO_IMAGE = "no-image"
+EXPERIMENT = ("system", "prompt_template", "preprocess")
+MISTAKE_WORDS = {
+    "other_curve": "another curve",
+    "other_axis": "the other axis",
+    "unit_prefix": "another unit prefix",
+    "sign": "the other sign",
+}
+_STATUS_WORDS = {"truncated": "cut off", "error": "failed", "format": "unreadable format"}
+_CAUSE_WORDS = {"wrong_reads": "right on wrong reads", "checkpoint": "missed checkpoint", "guess": "wrong guess"}
+
+
+def shown_cause(cause: str, probe: str | None) -> str:
+    """Without a picture nothing is read, so nothing is misread."""
+    return "guess" if probe == NO_IMAGE and cause in ("perception", "reasoning", "both") else cause
+
+
+def cause_word(cause: str) -> str:
+    return _CAUSE_WORDS.get(cause, cause.replace("_", " "))
+
+
+def error_size(error: float | None) -> str:
+    if error is None:
+        return "n/a"
+    return f"{error:,.0f}" if error >= 100 else f"{error:.3g}" if error >= 0.1 else f"{round(error, 3):g}"
+
+
+def bias(error: float | None) -> str:
+    return "n/a" if error is None else f"{error:+z.2f}"
+
+
+def first_few(names: Sequence[str], most: int | None) -> str:
+    more = len(names) - len(names[:most])
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more else "")
+
+
+def dataset_changes(changes: DatasetChanges) -> str:
+    return ", ".join(f"{number} {kind}" for kind, number in changes.items())
+
+
+def status_word(status: str) -> str:
+    return _STATUS_WORDS.get(status, status)
+
+
+def fraction(rate: Rate) -> str:
+    return f"{count(rate['passed'])}/{rate['total']}"
+
+
+def count(number: Count) -> str:
+    return str(number) if isinstance(number, int) else f"{number:.1f}"
+
+
+def interval(rate: Rate) -> str:
+    return " to ".join(map(percent, rate["ci95"])) if rate["ci95"] else "n/a"
+
+
+def scale_name(scale: float) -> str:
+    return f"{scale:g}" if scale >= 1 else f"1/{1 / scale:g}"
+
+
+def options_named(settings: Iterable[str]) -> str:
+    return ", ".join(f"--{name.replace('_', '-')}" for name in settings)
+
+
+def error_ratio(errors: ErrorRatio) -> str:
+    ends = f" ({errors['ci95'][0]:.2f} to {errors['ci95'][1]:.2f})" if errors["ci95"] else ""
+    return f"{errors['ratio']:.2f} times{ends}"
+
+
+def flips(change: Change) -> str:
+    return f"-{count(change['lost'])} +{count(change['gained'])}"
