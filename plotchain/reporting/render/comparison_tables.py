@@ -37,7 +37,7 @@ def family_tables(comparison: Comparison) -> list[Table]:
     rates = _by_group("family", names, standings, lambda run: run["families"])
     rows = [[Cell(name), *(_family_error(run, name) for run in standings)] for name in names]
     note = "The median error in tolerances, and then the 90th percentile."
-    errors = Table("family-errors", "Errors by family", note, rates.header, rows, "")
+    errors = Table("family-errors", "Errors by family", note, rates.header, rows, "by-run")
     return [rates._replace(name="families", title="Families"), errors]
 
 
@@ -120,7 +120,7 @@ def _by_group(
         cells = (rate_cell(rates(run).get(name), _alone(run, **view)) for run in standings)
         rows.append([Cell(tables.group_name(name) if "level" in view else name), *cells])
     header = [kind.capitalize(), *(run["name"] for run in standings)]
-    return Table(f"by-{kind}", f"By {kind}", "Items passed.", header, rows, "")
+    return Table(f"by-{kind}", f"By {kind}", "Items passed.", header, rows, "by-run")
 
 
 def _family_error(run: Standing, family: str) -> Cell:
@@ -141,7 +141,12 @@ def _misses(standings: Sequence[Standing]) -> Table:
         if any(kind in column and column[kind].text != "0" for column in columns)
     ]
     note = "Counts of final fields over all repeats, and of flaky items. An accepted baseline keeps no causes."
-    return Table("misses", "Kinds of miss", note, ["Kind", *(run["name"] for run in standings)], rows, "")
+    return Table("misses", "Kinds of miss", note, ["Kind", *map(_name_with_repeats, standings)], rows, "by-run")
+
+
+def _name_with_repeats(run: Standing) -> str:
+    repeats = run["stability"]["repeats"]
+    return f"{run['name']}, {repeats} repeats" if repeats > 1 else run["name"]
 
 
 def _miss_cells(run: Standing) -> dict[str, Cell]:
@@ -155,8 +160,7 @@ def _miss_cells(run: Standing) -> dict[str, Cell]:
     abstained = run["absent_values"]["abstained"]["count"]
     cells["abstained on a shown value"] = count_cell(abstained, _alone(run, cause="abstained"))
     if (stability := run["stability"])["repeats"] > 1:
-        flaky = count_cell(len(stability["flaky"]), _alone(run, flaky="yes"))
-        cells["flaky items"] = flaky._replace(note=f"in {stability['repeats']} repeats")
+        cells["flaky items"] = count_cell(len(stability["flaky"]), _alone(run, flaky="yes"))
         cells["items that always pass"] = rate_cell(stability["pass_every_time"], _alone(run, outcome="passing"))
     return cells
 

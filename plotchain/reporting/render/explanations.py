@@ -26,7 +26,7 @@ def explanation(name: str, fields: Mapping[str, FieldEntry], item: Item | None, 
     if field["passed"]:
         return "Right, but a read that it follows from is wrong." if field["wrong_reads"] and has_read else ""
     if field["answer"] is None:
-        return _no_number(field)
+        return _no_number(field, has_read)
     if field["truth"] is None:
         return "The plot does not show this value, so only null is right."
     if abs(abs(field["error"] or 0) - 1) < _ROUNDING and (item is None or item.raw_floats):
@@ -44,9 +44,9 @@ def explanation(name: str, fields: Mapping[str, FieldEntry], item: Item | None, 
     return " ".join(sentences)
 
 
-def _no_number(field: FieldEntry) -> str:
+def _no_number(field: FieldEntry, has_read: bool) -> str:
     if field["cause"] == "format":
         return "The reply has a value for this, but it cannot be read safely as a number."
     if field["truth"] is None:
         return "The plot does not show this value, but only an explicit null says so."
-    return "The model answered null, but the plot shows this value." if field["abstained"] else ""
+    return "The model answered null, but the plot shows this value." if field["abstained"] and has_read else ""

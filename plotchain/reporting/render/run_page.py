@@ -23,13 +23,14 @@ class Card(NamedTuple):
 
 
 def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Report | None) -> None:
-    runs = [ShownRun("Answer", report, {item.id: item for item in dataset})]
+    name = "This run" if baseline else "Answer"
+    runs = [ShownRun(name, report, {item.id: item for item in dataset})]
     runs += [ShownRun("Baseline", baseline, {})] if baseline else []
     listing = {
         "outcomes": [outcome for outcome in _OUTCOMES if baseline or not outcome.startswith("newly")],
         "lost": "newly failing",
         "gained": "newly passing",
-        "defaults": {"run": "Answer", "against": "Baseline" if baseline else ""},
+        "defaults": {"run": name, "against": "Baseline" if baseline else ""},
     }
     write_page(
         path,

@@ -1,10 +1,11 @@
 // What an open item shows: its question, its plot, each field with its verdict, and the replies.
 
 function fieldsOf(attempt) {
-  return attempt.fields.map((parts, position) => {
+  let marked = 0;
+  return attempt.fields.map((parts) => {
     const [name, answer, truth, allowed, error, passed, checkpoint, abstained, cause, explanation, points] = parts;
     const marks = points && { place: points[0], truth: points[1], allowed: points[2], answer: points[3], heading: points[4] };
-    return { name, number: position + 1, answer, truth, allowed, error, passed, checkpoint, abstained, cause, explanation, marks };
+    return { name, number: marks && ++marked, answer, truth, allowed, error, passed, checkpoint, abstained, cause, explanation, marks };
   });
 }
 
@@ -51,11 +52,11 @@ function fieldRows(row, field, sides, body) {
     element("tr", {}, element("th", { scope: "row" }, number, name), sides.map(same).map(answerCell), truth),
     notes.length && element("tr", { class: "notes" }, element("td", { colspan: sides.length + 2 }, notes)),
   );
-  const dimOthers = (dim) => {
-    for (const read of body.querySelectorAll(".read")) read.classList.toggle("dim", dim && read.dataset.field !== field.name);
+  const single = (name) => {
+    for (const read of body.querySelectorAll(".read")) read.classList.toggle("singled", read.dataset.field === name);
   };
-  rows.addEventListener("mouseenter", () => dimOthers(Boolean(field.marks)));
-  rows.addEventListener("mouseleave", () => dimOthers(false));
+  rows.addEventListener("mouseenter", () => single(field.name));
+  rows.addEventListener("mouseleave", () => single(null));
   return rows;
 }
 
@@ -72,13 +73,13 @@ function fieldTable(row, sides, body) {
   return element("table", { class: "fields" }, head, rows(false), checkpoints.length && divider, checkpoints);
 }
 
-function reply({ name, attempt, entry }) {
+function reply({ name, attempt, entry }, isAlone) {
   const passes = entry.attempts.filter(({ passed }) => passed).length;
   const repeats = entry.attempts.length > 1 ? ` (${passes} of ${entry.attempts.length} repeats pass)` : "";
   const text = attempt.reply !== null && element("pre", { tabindex: 0 }, attempt.reply);
   const unkept = !attempt.trouble && !text && "An accepted baseline keeps its answers, but not the reply.";
   const note = attempt.trouble ?? unkept;
-  return element("div", {}, element("h3", {}, name, repeats), note && element("p", { class: "muted" }, note), text);
+  return element("div", {}, element("h3", {}, isAlone ? "Reply" : `${name}'s reply`, repeats), note && element("p", { class: "muted" }, note), text);
 }
 
 function repeatButtons(entry, shown, show) {
@@ -115,7 +116,7 @@ function itemBody(row, runs, attempt = worstAttempt(row.entries[runs[0]])) {
       { class: "answers" },
       repeatButtons(sides[0].entry, attempt, showRepeat),
       fieldTable(row, sides, body),
-      element("div", { class: "replies" }, sides.map(reply)),
+      element("div", { class: "replies" }, sides.map((side) => reply(side, sides.length === 1))),
       "prompt" in row && prompt,
     ),
   ]);

@@ -1,9 +1,9 @@
 // The marks on a plot. They are thin and hollow, to hide little, and differ in shape as well as in colour.
 
 const SYMBOLS = {
-  truth: "M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0",
-  answer: "M-6-6L-1.5-1.5M6-6L1.5-1.5M-6 6L-1.5 1.5M6 6L1.5 1.5",
-  baseline: "M0-9L9 0L0 9L-9 0Z",
+  truth: "M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0",
+  answer: "M-7.5-7.5L-2-2M7.5-7.5L2-2M-7.5 7.5L-2 2M7.5 7.5L2 2",
+  baseline: "M0-11L11 0L0 11L-11 0Z",
   place: "M-11-5V-11H-5M5-11H11V-5M11 5V11H5M-5 11H-11V5",
   beyond: "M11-6L17 0L11 6M16-6L22 0L16 6",
   end: "M0-5V5",
@@ -27,14 +27,15 @@ function placed(kind, [x, y], content, degrees = 0) {
 const symbol = (kind, point, degrees) => placed(kind, point, outlined(SYMBOLS[kind]), degrees);
 
 function label(number, point, towards) {
-  const at = { x: 15 * Math.cos(towards), y: 15 * Math.sin(towards) };
+  const at = { x: 17 * Math.cos(towards), y: 17 * Math.sin(towards) };
   return placed("label", point, shape("text", at, String(number)));
 }
 
 function answerMarks(kind, marks, truth) {
   if (!marks?.answer) return [];
   const beyond = marks.heading !== null && placed(`${kind}-beyond`, marks.answer, outlined(SYMBOLS.beyond), marks.heading);
-  return [truth && line([truth, marks.answer], `${kind}-miss`), symbol(kind, marks.answer), beyond];
+  const gap = truth && distance(truth, marks.answer) > APART && line([truth, marks.answer], `${kind}-miss`);
+  return [gap, symbol(kind, marks.answer), beyond];
 }
 
 function fieldMarks(field, before, unit) {
@@ -44,14 +45,14 @@ function fieldMarks(field, before, unit) {
   const isFar = (point, pixels) => point && (!truth || distance(point, truth) > pixels * unit);
   return shape(
     "g",
-    { class: `read ${field.passed ? "right" : "wrong"}`, "data-field": field.name },
+    { class: `read ${field.passed && before?.passed !== false ? "right" : "wrong"}`, "data-field": field.name },
     shape("title", {}, field.name),
     answerMarks("baseline", before?.marks, !before?.passed && truth),
-    answerMarks("answer", field.marks, !field.passed && truth),
     allowed.length && line(allowed, "allowed"),
     ends.map((end) => symbol("end", end, (along * 180) / Math.PI)),
     truth && [symbol("truth", truth), label(field.number, ends[1] ?? truth, along - 0.6)],
-    isFar(place, APART) && [symbol("place", place), label(field.number, place, -Math.PI / 4)],
+    answerMarks("answer", field.marks, !field.passed && truth),
+    isFar(place, APART) && [symbol("place", place), label(field.number, place, Math.PI)],
     isFar(answer, 8 * APART) && label(field.number, answer, along - Math.PI / 2),
   );
 }
@@ -61,6 +62,7 @@ function overlay(fields, fieldsBefore, width, height) {
   const unit = Math.max(width, height) / USUAL_WIDTH;
   const before = (field) => fieldsBefore.find(({ name }) => name === field.name);
   const drawn = fields.filter((field) => field.marks).map((field) => fieldMarks(field, before(field), unit));
+  drawn.sort((a, b) => a.classList.contains("wrong") - b.classList.contains("wrong"));
   const svg = shape("svg", { class: "marks", viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none" }, drawn);
   svg.style.setProperty("--unit", unit);
   return svg;
