@@ -13,6 +13,7 @@ BENCHMARKS = {
     "generation": "suite",
     "generation_memory": "suite",
     "reference_speed": "suite",
+    "page": "page",
     "gate": "gate",
     "error_gate": "gate",
 }

@@ -1,112 +1,176 @@
-"""The pages in a real browser, and hostile text in every kind of output."""
+"""The page of a run in a real browser, and hostile text in every kind of output."""
 
-import csv
+import itertools
 import json
-import shutil
 
 import pytest
 from PIL import Image
 
 from plotchain import load_dataset
-from plotchain.cli import main
 from plotchain.reporting.gate import judge
-from plotchain.reporting.render import markdown
+from plotchain.reporting.render import findings, markdown
 from plotchain.reporting.render.run_page import write_run_page
-from plotchain.reporting.storage import write_report
+from plotchain.reporting.storage import is_ours_or_absent
+from tests.support.browser import HOSTILE, hidden_columns, shown
 from tests.support.datasets import every_fourth_wrong, line, number_of, right, write_lines, wrong
 from tests.support.reports import report_of
 
-HOSTILE = '=cmd|</pre><script>document.title="hacked"</script><img src=x>\x1b[2J\n# $\\frac{ [a](b) @all'
 pytestmark = pytest.mark.xdist_group("browser")
 
 
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not program:
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
-
-
-def opened(browser, path, width=1280):
-    page = browser.new_page(viewport={"width": width, "height": 900}, offline=True)
-    page.goto(path.as_uri())
-    return page
-
-
-def shown(page):
-    return page.locator(".item:visible summary b").all_inner_texts()
-
-
-@pytest.mark.parametrize("width", [1280, 375])
-def test_the_run_page_puts_new_failures_first_and_filters(browser, work, width):
-    Image.effect_noise((15, 50_000), 90).save(work.dataset / "images/7.png")
-    baseline = report_of(work.dataset, lambda image: wrong(image) if number_of(image) in (0, 3) else right(image))
-    report = report_of(work.dataset, every_fourth_wrong)
-    report["gate"] = judge(report, baseline)
+def written(work, report, baseline=None):
+    report["gate"] = baseline and judge(report, baseline)
     write_run_page(work.folder / "run.html", report, load_dataset(work.dataset), baseline)
-    assert (work.folder / "run.html").stat().st_size < (work.dataset / "images/7.png").stat().st_size
-    page = opened(browser, work.folder / "run.html", width)
+    return work.folder / "run.html"
 
-    assert shown(page)[:3] == ["item_007", "item_003", "item_000"]
-    first = page.locator(".item").first
-    assert first.locator("tr").nth(1).locator("td").all_inner_texts() == ["107", "1\nperception", "107", "102 to 112"]
-    first.locator("img").scroll_into_view_if_needed()
-    assert first.locator("img").evaluate("image => image.decode().then(() => image.naturalHeight)") > 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+@pytest.fixture
+def gated(work):
+    """Item 7 is newly failing, 0 is newly passing and 3 fails in both runs."""
+    baseline = report_of(work.dataset, lambda image: wrong(image) if number_of(image) in (0, 3) else right(image))
+    return written(work, report_of(work.dataset, every_fourth_wrong), baseline)
+
+
+def test_the_address_holds_the_view_through_back_and_reload(visit, gated):
+    page = visit(gated)
+    assert shown(page)[:3] == ["item_007", "item_003", "item_000"] and is_ours_or_absent(gated)
+    assert page.get_attribute("#gate", "class") == "notice pass cautioned"
     page.select_option("[name=outcome]", "failing")
     assert shown(page) == ["item_007", "item_003"]
     page.select_option("[name=difficulty]", "clean")
-    assert shown(page) == ["item_003"]
-    page.fill("[name=search]", "no such text")
+    page.click(".item summary")
+    assert page.url.endswith("#outcome=failing&difficulty=clean&item=item_003")
+    page.reload()
+    assert page.locator(".item[open] summary b").all_inner_texts() == shown(page) == ["item_003"]
+    page.locator("[name=search]").press_sequentially("zzz")
     assert page.inner_text("#shown") == "0 of 8"
+    for count, difficulty in ((1, "clean"), (2, ""), (8, "")):
+        page.go_back()
+        page.wait_for_selector(f"#shown:text-is('{count} of 8')")
+        assert (page.input_value("[name=difficulty]"), page.input_value("[name=search]")) == (difficulty, "")
+    page = visit(gated, "#family=gamma")
+    assert (page.input_value("[name=family]"), page.inner_text("#shown")) == ("gamma", "0 of 8")
 
 
-def test_hostile_text_stays_text_in_a_run(browser, work, server):
-    write_lines(work.dataset, [line(0, id=HOSTILE, type=HOSTILE, difficulty=HOSTILE), line(1)])
+def test_the_keyboard_leads_from_a_count_to_its_enlarged_plot_in_a_narrow_window(visit, gated):
+    page = visit(gated, width=360)
+    assert hidden_columns(page) == [] and page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.locator("#families .fell a").press("Enter")
+    assert shown(page) == ["item_007"]
+    for _ in range(page.locator("#filters [name], #filters a").count() + 1):
+        page.keyboard.press("Tab")
+    for key in ("Enter", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert page.locator("dialog[open] img").count() == 1
+    page.keyboard.press("Escape")
+    assert page.locator("dialog[open]").count() == 0 and page.url.endswith("item=item_007")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_counts_lead_to_their_items_by_level_look_status_and_flakiness(visit, work):
+    made = [
+        {"level": 1 + n % 2, "look": ("scan", "photo")[n // 4], "difficulty": f"level{1 + n % 2}"} for n in range(8)
+    ]
+    lines = [line(n, difficulty=None, generation=made[n]) for n in range(8)]
+    lines[5]["ground_truth"]["width"] = None
+    write_lines(work.dataset, lines)
+    turns = itertools.cycle([right, wrong])
+    special = {1: lambda image: next(turns)(image), 2: lambda _: "", 4: lambda _: '{"width": -104}', 6: lambda _: None}
+    page = visit(written(work, report_of(work.dataset, lambda i: special.get(number_of(i), right)(i), repeats=2)))
+    expected = {
+        "#by-level tr:has-text('level 2') a": [1, 5, 3, 7],
+        "#by-look tr:has-text('scan') a": [1, 2, 0, 3],
+        "#replies tr:has-text('empty') a": [2],
+        "#replies tr:has-text('failed') a": [6],
+        "#replies tr:has-text('invented') a": [5],
+        "#causes tr:has-text('alpha') td:last-child a": [4],
+        "#families tr:last-child a[href*=error]": [4, 1, 0, 3, 7, 2, 5, 6],
+        "#replies tr:has-text('flaky') a": [1],
+    }
+    for link, numbers in expected.items():
+        page.locator(link).first.dispatch_event("click")
+        assert shown(page) == [f"item_{number:03}" for number in numbers], link
+    page.click(".item summary")
+    assert page.inner_text(".item .miss").startswith("✗\xa01\n")
+    page.click("text=Repeat 1 passes")
+    assert page.locator(".item .miss").count() == 0
+
+
+def test_an_item_explains_itself(visit, work):
+    limit = {"ground_truth": {"width": 1.65}, "tolerances": {"width": [0.35, 0]}, "comparison": "raw_floats"}
+    asked = "Find it.\n\nFields:\n- width: the span of the band, in Hz"
+    write_lines(work.dataset, [line(0, prompt=asked), line(1), line(2, **limit, derivations=None)])
+    replies = [{"width": 7, "cp_low": 50, "cp_high": 151}, {"width": 101, "cp_low": 9, "cp_high": 151}, {"width": 2.0}]
+    page = visit(written(work, report_of(work.dataset, lambda image: json.dumps(replies[number_of(image)]))))
+    miscalculated, on_the_limit, passing = page.locator(".item").all_inner_texts()
+    for words in ("How wide is the band?", "the span of the band", "= cp_high - cp_low", "gives 101", "95 to 105"):
+        assert words in miscalculated
+    assert "on the limit" in on_the_limit and "on the limit" not in miscalculated
+    assert "cannot fail the item" in passing and page.locator(".item").last.locator(".miss").count() == 0
+
+
+def test_the_page_works_before_its_pictures_arrive(visit, gated):
+    start, pictures = gated.read_text().split('<data id="picture-', 1)
+    assert "base64" not in start
+    gated.write_text("")
+    page = visit(gated)
+    page.evaluate("start => document.write(start)", start)  # The parser stays open, as it does on a slow line.
+    page.click("#families tr:has-text('alpha') .rose a")
+    page.click(".item summary")
+    assert shown(page) == ["item_000"] and "95 to 105" in page.inner_text(".item") and not page.locator("img").count()
+    assert "still loading" in page.inner_text(".item")
+    page.evaluate("rest => document.write(rest)", f'<data id="picture-{pictures}')
+    assert page.locator(".item img").evaluate("image => image.decode().then(() => image.naturalWidth)") == 8
+
+
+def test_the_no_image_probe_shows_no_plot_and_claims_no_misreading(visit, work):
+    report = report_of(work.dataset, wrong) | {"probe": "no-image"}
+    page = visit(written(work, report))
+    assert "base64" not in (work.folder / "run.html").read_text() and "No picture was sent" in page.inner_text(".item")
+    for text in (page.inner_text("main").lower(), markdown.run_summary(report).lower(), findings.causes(report)):
+        assert "wrong guess" in text and "misread" not in text and "perception" not in text
+
+
+def test_the_verdict_names_its_test_and_every_family_that_fell_and_how_the_takes_differ(visit, work):
+    write_lines(work.dataset, [line(number, type=f"family{number}") for number in range(8)])
+    baseline = report_of(work.dataset, right) | {"settings": {"system": "Be brief."}}
+    report = report_of(work.dataset, lambda image: wrong(image) if number_of(image) < 5 else right(image))
+    report["settings"] = {"system": "Read the axes first."}
+    page = visit(written(work, report, baseline))
+    for text in (page.inner_text("main"), markdown.run_summary(report, baseline)):
+        assert "gate: PASS" in text and "p = 0.031, and the one-sided test needs 0.025" in text
+        assert "5 of 8 families fell" in text and "family4 (-1 +0)" in text
+        assert "Be brief." in text and "Read the axes first." in text
+    assert "family2 (-1 +0) and 2 more" in "".join(findings.gate(report))
+
+
+def test_a_large_picture_is_embedded_smaller_and_a_lost_one_is_named(visit, work):
+    Image.effect_noise((15, 50_000), 90).save(work.dataset / "images/7.png")
+    report, dataset = report_of(work.dataset, every_fourth_wrong), load_dataset(work.dataset)
+    (work.dataset / "images/3.png").unlink()
+    write_run_page(work.folder / "run.html", report, dataset, None)
+    assert (work.folder / "run.html").stat().st_size < (work.dataset / "images/7.png").stat().st_size
+    page = visit(work.folder / "run.html")
+    assert "The picture is gone" in page.locator(".item").first.inner_text()
+    assert page.locator("img").first.evaluate("image => image.decode().then(() => image.naturalHeight)") > 0
+
+
+def test_hostile_text_stays_text_in_a_run(visit, work, server):
+    write_lines(work.dataset, [line(0, id=HOSTILE, type=HOSTILE, difficulty=HOSTILE, question=HOSTILE), line(1)])
     server.respond = lambda seen: HOSTILE + "\ud83d"
     options = [*server.options("compat"), f"--model=compat:{HOSTILE}", f"--take={HOSTILE}", "--color=no", "-n2"]
     run = work.pytest(*options, f"--junitxml={work.folder / 'junit.xml'}")
     assert run.status == 1 and "\x1b" not in run.output and len(work.replies()) == 2
-    page = opened(browser, work.folder / "report.html")
-    assert page.locator("script").count() == 1 and page.locator("img").count() == 2
-    assert "<script>" in page.inner_text("h1") and "<script>" in page.locator("pre").first.inner_text()
+    page = visit(work.folder / "report.html")
+    assert page.locator("script").count() == page.locator("img").count() == 2
+    for place in ("h1", "pre", ".question", "summary b", "#families"):
+        assert "<script>" in page.locator(place).first.inner_text() and "\x1b" not in page.inner_text(place)
+    page.click("#families tr:has-text('script') td a")
+    page.click(".item summary")
+    page = visit(work.folder / "report.html", "#" + page.url.partition("#")[2] + "&look=<img src=x>&sort=<img src=x>")
+    assert page.locator(".item[open]").count() == page.locator(".item").count() == page.locator("img").count() == 1
     summary = (work.folder / "report.md").read_text()
     assert not any(active in summary for active in ("<", "\x1b", "[", "@", "$\\", "cmd|", "\n# "))
-
-
-def test_compare_writes_every_format_and_hostile_names_stay_text(browser, work, capsys):
-    paths = [work.folder / f"{number}.json" for number in range(3)]
-    reports = [report_of(work.dataset, reply) for reply in (every_fourth_wrong, right, right)]
-    reports[0]["model"] = HOSTILE
-    reports[0]["cost"]["usd"] = 0.08
-    for report, path in zip(reports, paths, strict=True):
-        write_report(report, path)
-    out = work.folder / "compared"
-    assert main(["compare", *map(str, paths), f"--out={out}"]) == 0
-    assert "\x1b" not in capsys.readouterr().out
-    rows = list(csv.DictReader((out / "leaderboard.csv").read_text().splitlines()))
-    assert [(row["run"][:12], row["passed"]) for row in rows] == [
-        ("gpt-test [2]", "8"),
-        ("gpt-test [3]", "8"),
-        ("'=cmd|</pre>", "6"),
-    ]
-    assert float(rows[2]["cost_per_item_usd"]) == 0.01
-    assert [pair["lost"] for pair in json.loads((out / "compare.json").read_text())["pairs"]] == [0, 2, 2]
-    assert "<" not in (out / "compare.md").read_text()
-    page = opened(browser, out / "index.html", width=375)
-    assert page.locator("script").count() == 0 and page.locator("img").count() == len(list(out.glob("*.png"))) == 5
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-
-
-def test_compare_refuses_reports_of_different_datasets(work, capsys):
-    for name, dataset in (("a", work.dataset), ("b", write_lines(work.folder / "other", [line()]))):
-        write_report(report_of(dataset, right), work.folder / f"{name}.json")
-    assert main(["compare", str(work.folder / "a.json"), str(work.folder / "b.json"), f"--out={work.folder}/out"]) == 4
-    assert "b.json: cannot be compared: it was made with another dataset" in capsys.readouterr().err
 
 
 def test_markdown_keeps_ordinary_names_readable():

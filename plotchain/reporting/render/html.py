@@ -24,7 +24,12 @@ _SCRIPTS = ("dom.js", "marks.js", "plot.js", "item.js", "view.js", "list.js")
 def write_page(path: Path, template: str, items: ItemList, listing: Mapping[str, Any], **values: Any) -> None:
     """The pictures come last, so that the page works while they load. `listing` sets up the script's list."""
     environment = Environment(
-        loader=FunctionLoader(_source), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FunctionLoader(_source),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # A template is used once, so optimizing it costs more than it saves.
     )
     environment.filters.update(printable=printable, address=address, cells=_cells)
     script = '"use strict";\n' + "\n".join(map(_source, _SCRIPTS))

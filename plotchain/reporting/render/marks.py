@@ -18,7 +18,7 @@ _FARTHEST_PIXEL = 1e6
 
 
 class Marks(NamedTuple):
-    """`place` is the spot that is asked about. For a colour it is not the truth's, which lies on the colour bar.
+    """`place` is the spot that is asked about. It is given where it is not the truth's, as for a colour.
 
     An answer beyond the scale is at its end, and `heading` is then the angle in which it left, in degrees.
     """
@@ -42,9 +42,10 @@ class Read(NamedTuple):
         if not self.scale:
             return Marks(None, None if truth is None else self.place, [], None, None)
         on_scale = truth is not None and self.values[0] <= truth <= self.values[-1]
+        at_truth = self._at(truth) if truth is not None and on_scale else None
         return Marks(
-            self.place,
-            self._at(truth) if truth is not None and on_scale else None,
+            None if self.place == at_truth else self.place,
+            at_truth,
             self._between(*allowed) if allowed and on_scale else [],
             None if answer is None else self._at(answer),
             None if answer is None else self._heading(answer),
@@ -58,7 +59,7 @@ class Read(NamedTuple):
 
     def _between(self, low: float, high: float) -> list[Point]:
         bends = self.scale[bisect_right(self.values, low) : bisect_left(self.values, high)]
-        return [self._at(low), *(_rounded(x, y) for _, x, y in bends), self._at(high)]
+        return [self._at(low), *[_rounded(x, y) for _, x, y in bends], self._at(high)]
 
     def _heading(self, value: float) -> float | None:
         if self.values[0] <= value <= self.values[-1]:
@@ -68,19 +69,21 @@ class Read(NamedTuple):
 
 
 def reads_of(item: Item) -> dict[str, Read]:
+    if not item.reads:
+        return {name: _read(own["place"], own["scale"]) for name, own in places.reads_of(item).items()}
+    written = {name: own for name in item.fields if isinstance(own := item.reads.get(name), dict)}
+    return {name: read for name, own in written.items() if (read := _checked(own)).place or read.scale}
+
+
+def _checked(written: Mapping[str, Any]) -> Read:
     """A dataset's `reads` are not checked when it loads, so whatever is malformed is left out here."""
-    written: Mapping[str, Any] = item.reads or places.reads_of(item)
-    reads = {}
-    for name in item.fields:
-        if isinstance(read := written.get(name), dict):
-            place, scale = read.get("place"), read.get("scale")
-            stops = sorted(scale) if _are_points(scale, 3) and scale and scale[1:] else []
-            if stops and stops[0][0] == stops[-1][0]:
-                stops = []
-            spot = _rounded(*place) if place and _are_points([place], 2) else None
-            if spot or stops:
-                reads[name] = Read(spot, stops, [stop[0] for stop in stops])
-    return reads
+    place, scale = written.get("place"), written.get("scale", [])
+    stops = sorted(scale) if _are_points(scale, 3) else []
+    return _read(place if _are_points([place], 2) else None, stops if stops and stops[0][0] < stops[-1][0] else [])
+
+
+def _read(place: Sequence[float] | None, scale: list[Stop]) -> Read:
+    return Read(_rounded(*place) if place else None, scale, [stop[0] for stop in scale])
 
 
 def _are_points(rows: object, length: int) -> bool:

@@ -11,6 +11,7 @@ from plotchain.dataset.images import media_type
 from plotchain.dataset.item import Item
 from plotchain.reporting.render.item_list import picture_key
 
+_SMALL_BYTES = 500_000
 _FIRST_SIDEWAYS_ORIENTATION = 5
 
 
@@ -23,12 +24,17 @@ def elements(items: Iterable[Item]) -> Iterator[bytes]:
     for key, item in {picture_key(item): item for item in items}.items():
         try:
             image = item.image.read_bytes()
-            shown = preview(image)
+            shown = image if _needs_no_preview(image) else preview(image)
             url = image_url(shown)
         except (OSError, ValueError):
             continue
         size = b"" if shown is image else b' data-width="%d" data-height="%d"' % _upright_size(image)
         yield b'<data id="picture-%b"%b value="%b"></data>\n' % (key.encode(), size, url)
+
+
+def _needs_no_preview(image: bytes) -> bool:
+    """The page puts white behind a picture, which spares inflating each PNG to look for transparent pixels."""
+    return len(image) <= _SMALL_BYTES and media_type(image) == "image/png" and b"eXIf" not in image
 
 
 def _upright_size(image: bytes) -> tuple[int, int]:

@@ -49,6 +49,8 @@ def reads_of(item: Item) -> dict[str, dict[str, Any]]:
     try:
         (x_low, x_high), (y_low, y_high) = values["x_limits"], values["y_limits"]
         x, y = _Axis(x_low, x_high, _LEFT, right, item.family in _LOG_X), _Axis(y_low, y_high, _BOTTOM, _TOP)
+        if not (-math.inf < x_low < x_high < math.inf and -math.inf < y_low < y_high < math.inf):
+            return {}
         positions = POSITIONS[item.family](values)
         return {name: _read(positions[name], values[name], x, y) for name in item.fields if name in positions}
     except (ArithmeticError, LookupError, TypeError, ValueError):
@@ -58,6 +60,8 @@ def reads_of(item: Item) -> dict[str, dict[str, Any]]:
 def _read(position: Position, truth: float, x: _Axis, y: _Axis) -> dict[str, Any]:
     axis, other = (x, y) if position.axis == "x" else (y, x)
     fixed, place = other.pixel(position.other), axis.pixel(position.origin + position.unit * truth)
+    if not math.isfinite(fixed + place):
+        raise ValueError("a parameter is not finite")
     stops = [((value - position.origin) / position.unit, pixel) for value, pixel in axis.stops()]
     if position.axis == "x":
         return {"place": [place, fixed], "scale": [[value, pixel, fixed] for value, pixel in stops]}

@@ -1,0 +1,129 @@
+"""`plotchain compare`: its terminal output, its files and its page."""
+
+import csv
+import json
+
+import pytest
+
+from plotchain.cli import main
+from plotchain.reporting.baseline_file import write_baseline
+from plotchain.reporting.storage import write_report
+from tests.support.browser import HOSTILE, hidden_columns, shown
+from tests.support.datasets import every_fourth_wrong, line, number_of, right, write_dataset, write_lines, wrong
+from tests.support.reports import report_of
+from tests.support.workspace import CHECKOUT
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+
+@pytest.fixture
+def compare(work, capsys):
+    """Takes reports or their paths, and gives what was printed. The files are in the folder `out`."""
+
+    def run(*reports, options=(), status=0):
+        paths = [work.folder / f"{n}.json" if isinstance(own, dict) else own for n, own in enumerate(reports)]
+        for report, path in zip(reports, paths, strict=True):
+            if report is not path:
+                write_report(report, path)
+        assert main(["compare", *map(str, paths), f"--out={work.folder / 'out'}", *options]) == status
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def off_by(amount):
+    return lambda image: json.dumps({"width": 100 + number_of(image) + amount})
+
+
+def test_pairs_are_shown_in_the_order_given_and_lead_to_their_items(visit, work, compare):
+    write_dataset(work.dataset, 12)
+    old = report_of(work.dataset, lambda image: right(image) if number_of(image) == 11 else wrong(image), "gpt-old")
+    new = report_of(work.dataset, lambda image: wrong(image) if number_of(image) == 11 else right(image), "gpt-new")
+    old["settings"], new["settings"] = {"system": "Be brief."}, {"system": "Read the axes first."}
+    printed, out = compare(old, new, options=[f"--dataset={work.dataset}"]), work.folder / "out"
+    page = visit(out / "index.html", width=360)
+    for text in (printed, (out / "compare.md").read_text(), page.inner_text("main")):
+        assert "gpt-new passes significantly more items than gpt-old: +83.3 points, with 1 lost and 11 gained" in text
+        assert "gpt-old → gpt-new" in text and "-83.3" not in text and "significantly smaller" in text
+        assert "Be brief." in text and "Read the axes first." in text
+    (pair,) = json.loads((out / "compare.json").read_text())["pairs"]
+    assert (pair["first"], pair["lost"], len(pair["lost_items"])) == ("gpt-new", 11, 11)
+    (item,) = pair["gained_items"]
+    widths = item["truth"]["width"], item["first"]["answers"]["width"], item["second"]["answers"]["width"]
+    assert (item["id"], *widths) == ("item_011", 111, 1, 111)
+    assert len(rows_of(out / "changes.csv")) == 12 * 3
+    assert hidden_columns(page) == [] and page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.click("#pairs a[href*=lost]")
+    page.click(".item summary")
+    assert shown(page) == ["item_011"] and page.locator(".item img").count() == 1
+    assert [cell.split()[1] for cell in page.locator(".fields tr").nth(1).locator(".ok, .miss").all_inner_texts()] == [
+        "1",
+        "111",
+    ]
+    page.click("#families tr:has-text('beta') td:last-child a")
+    assert page.input_value("[name=run]") == "gpt-old" and page.locator(".item .tag.failing").count() == 5
+    page.go_back()
+    page.wait_for_selector("#shown:text-is('1 of 12')")
+
+
+def test_errors_separate_two_runs_that_pass_everything_and_empty_charts_are_left_out(work, compare):
+    out = work.folder / "out"
+    out.mkdir()
+    (out / "accuracy_against_cost.png").write_bytes(b"of an earlier comparison")
+    printed = compare(report_of(work.dataset, off_by(0.5), "gpt-fine"), report_of(work.dataset, off_by(4), "gpt-rough"))
+    assert "but the errors of gpt-rough are significantly larger, at 8.00 times" in printed.splitlines()[0]
+    curves = [row["item_rate"] for row in rows_of(out / "tolerances.csv") if row["scale"] in ("0.25", "1")]
+    assert curves == ["1.0", "1.0", "0.0", "1.0"]
+    assert float(rows_of(out / "pairs.csv")[0]["error_ratio"]) == pytest.approx(8)
+    assert (out / "pass_rate_against_tolerance.png").exists() and not (out / "accuracy_against_cost.png").exists()
+
+
+def test_an_accepted_baseline_pairs_by_content_with_a_dataset_that_changed(visit, work, compare):
+    write_baseline(report_of(work.dataset, right, "gpt-old"), work.folder / "baseline.json")
+    write_lines(work.dataset, [line(number, id=f"renamed_{number}") for number in range(9)])
+    printed = compare(work.folder / "baseline.json", report_of(work.dataset, every_fourth_wrong, "gpt-new", repeats=2))
+    assert "items: 1 added, 0 changed, 0 removed; their test uses the 8" in printed
+    page = visit(work.folder / "out/index.html", "#outcome=lost&item=renamed_3")
+    assert shown(page) == ["renamed_3", "renamed_7"] and "but not the reply" in page.inner_text(".item")
+
+
+def test_reports_of_the_first_release_compare_and_a_bundled_suite_brings_its_plots(visit, work, compare):
+    report = CHECKOUT / "tests/released/report-format-1.json"
+    assert "0 lost and 0 gained of 15" in compare(report, report)
+    page = visit(work.folder / "out/index.html")
+    assert page.inner_text("#shown") == "15 of 15" and page.locator(".item img").count() == 3
+
+
+def test_hostile_names_stay_text_in_every_format(visit, work, compare):
+    reports = [report_of(work.dataset, reply) for reply in (every_fourth_wrong, right, right)]
+    reports[0] |= {"model": HOSTILE, "settings": {"system": HOSTILE}}
+    reports[0]["caveats"] = [{"message": HOSTILE, "blocks_gate": True}]
+    reports[0]["cost"]["usd"] = 0.08
+    printed, out = compare(*reports), work.folder / "out"
+    assert "\x1b" not in printed and printed.startswith("gpt-test [2] and gpt-test [3] share the lead with 100.0%")
+    rows = rows_of(out / "leaderboard.csv")
+    assert [(row["run"][:12], row["passed"]) for row in rows] == [
+        ("gpt-test [2]", "8"),
+        ("gpt-test [3]", "8"),
+        ("'=cmd|</pre>", "6"),
+    ]
+    assert float(rows[2]["cost_per_item_usd"]) == 0.01 and rows[2]["caveats"].startswith("'=cmd")
+    assert [pair["lost"] for pair in json.loads((out / "compare.json").read_text())["pairs"]] == [0, 2, 2]
+    assert "<" not in (out / "compare.md").read_text()
+    page = visit(out / "index.html", width=360)
+    assert page.locator("script").count() == 2 and page.locator("img").count() == len(list(out.glob("*.png"))) == 6
+    page.locator("#pairs a[href*=gained]").first.click()
+    page.click(".item summary")
+    assert shown(page) == ["item_003", "item_007"] and "<script>" in page.inner_text(".fields")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_compare_refuses_another_dataset(work, compare):
+    own, other = report_of(work.dataset, right), write_lines(work.folder / "other", [line()])
+    said = compare(own, report_of(other, right), status=4)
+    assert "1.json: cannot be compared: it was made with another dataset" in said
+    assert "none of the reports was made on this dataset" in compare(own, options=[f"--dataset={other}"], status=4)
