@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 
 from plotchain import generate, load_dataset
 from plotchain._util.text import sha256
 from plotchain.reporting.render.marks import reads_of
 from plotchain.reporting.render.run_page import write_run_page
+from plotchain.suites.v1.style import CURVE_COLOURS
 from plotchain.suites.v2.looks.style import LOOKS
 from tests.support.browser import HOSTILE
 from tests.support.datasets import line, write_lines
@@ -64,23 +65,31 @@ def page_of(folder, dataset, answer, baseline_answer):
     return folder / "run.html"
 
 
-def contrast(pixels, x, y):
-    """How far the colour within a pixel of a point is from the paper around it."""
+def has_a_v1_curves_colour(pixels, x, y):
+    """v1's wrong answers slide along its guides, which are ink too, but of another colour."""
+    return any(np.abs(pixels[int(y), int(x)] - ImageColor.getrgb(colour)).max() < 30 for colour in CURVE_COLOURS)
+
+
+def stands_out_from_the_paper(pixels, x, y):
     column, row = int(x), int(y)
     paper = np.median(pixels[row - 20 : row + 21, column - 20 : column + 21], axis=(0, 1))
-    return np.abs(pixels[row - 1 : row + 2, column - 1 : column + 2] - paper).max()
+    return np.abs(pixels[row - 1 : row + 2, column - 1 : column + 2] - paper).max() > 60
 
 
-def check_ink(page, items):
+def check_ink(page, items, is_ink):
     """A right answer is on the ink. The baseline's are wrong, and only the odd one meets a grid line."""
     wrong_on_ink = []
     for item in items:
         marks, pixels = marks_on(page, item), np.asarray(Image.open(item.image).convert("RGB"), dtype=float)
         for name in item.final_fields:
-            assert contrast(pixels, *marks[name, "answer"]) > 60, (item.id, name)
+            assert is_ink(pixels, *marks[name, "answer"]), (item.id, name)
             assert math.dist(marks[name, "answer"], marks[name, "truth"]) < 0.2
-            wrong_on_ink.append(contrast(pixels, *marks[name, "baseline"]) > 60)
+            wrong_on_ink.append(is_ink(pixels, *marks[name, "baseline"]))
     assert np.mean(wrong_on_ink) < 1 / 3
+
+
+def exact(item):
+    return dict(item.truth)
 
 
 def too_low(item):
@@ -90,7 +99,7 @@ def too_low(item):
 def test_a_right_answer_is_marked_on_the_curve_in_v1(visit, tmp_path):
     families = ["bode_phase", "pump_curve", "sn_curve"]
     dataset = generate(tmp_path / "plots", suite="v1", family=families, seed=5, per_family=1, jobs=1)
-    check_ink(visit(page_of(tmp_path, dataset, lambda item: dict(item.truth), too_low)), dataset)
+    check_ink(visit(page_of(tmp_path, dataset, exact, too_low)), dataset, has_a_v1_curves_colour)
 
 
 def test_a_right_answer_is_marked_on_the_curve_in_every_look(visit, tmp_path, monkeypatch):
@@ -99,7 +108,7 @@ def test_a_right_answer_is_marked_on_the_curve_in_every_look(visit, tmp_path, mo
     monkeypatch.syspath_prepend(tmp_path)
     dataset = generate(tmp_path / "plots", family=[f"marked_{look}" for look in LOOKS], per_family=1, jobs=1)
     assert {item.generation["look"] for item in dataset} == set(LOOKS)
-    check_ink(visit(page_of(tmp_path, dataset, lambda item: dict(item.truth), too_low), width=360), dataset)
+    check_ink(visit(page_of(tmp_path, dataset, exact, too_low), width=360), dataset, stands_out_from_the_paper)
 
 
 def test_marks_follow_a_bent_scale_on_a_preview_and_can_be_hidden(visit, work):
