@@ -29,12 +29,12 @@ def crosses_clearly(ax: Axes, x: Floats, candidates: Floats, followed: Floats, o
     narrow = np.abs(slopes - slope) < 1.05 * CLEAR_SINE * stretch * stretches
     clear = ~((near & narrow).any(axis=1) | near[:, 0] | near[:, -1])
     lengths = np.cumsum(stretch * np.abs(np.gradient(across)))
-    (rows, new), (_, old) = _crossings(gaps, lengths), _crossings(other_gaps, lengths)
+    (rows, new), (_, old) = crossings_along(gaps, lengths), crossings_along(other_gaps, lengths)
     clear[rows[(np.abs(new[:, None] - old) < CROSSINGS_APART_PX + 1.1).any(axis=1)]] = False
     return np.asarray(clear)
 
 
-def _crossings(gaps: Floats, lengths: Floats) -> tuple[Indices, Floats]:
+def crossings_along(gaps: Floats, lengths: Floats) -> tuple[Indices, Floats]:
     rows, at = np.nonzero((gaps[:, :-1] < 0) != (gaps[:, 1:] < 0))
     before, after = gaps[rows, at], gaps[rows, at + 1]
     return rows, lengths[at] + (lengths[at + 1] - lengths[at]) * before / (before - after)
