@@ -4,23 +4,29 @@ import numpy as np
 from matplotlib.path import Path
 from scipy.spatial import KDTree
 
-from plotchain.suites.v2.drawing.series import Marks, Series
+from plotchain.suites.v2.drawing.series import Curve, Marks, Series
 from plotchain.suites.v2.drawing.spacing import Region, on_edge
 from plotchain.suites.v2.geometry import Floats, Mask, Unfair, densified, distances, inside, joined, lattice, to_data
 from plotchain.suites.v2.reads.picture import Picture
-from plotchain.suites.v2.reads.point import Convert, Gauge, PointRead, Quantity
+from plotchain.suites.v2.reads.point import Convert, Gauge, PointRead, Quantity, route
 from plotchain.suites.v2.reads.read import EXACT, Read, Within
 
 _LIKENESS = 0.55  # the least correlation between a mark's pixels and its shape
 
 
 def position(
-    marks: Marks, read: Quantity, within: Within | None = None, *, index: int = 0, convert: Convert | None = None
+    marks: Marks,
+    read: Quantity,
+    within: Within | None = None,
+    *,
+    index: int = 0,
+    on: Curve | None = None,
+    convert: Convert | None = None,
 ) -> PointRead:
-    """Where a mark is: its "x", its "y", or a function of both."""
+    """Where a mark is: its "x", its "y", or a function of both. It may be found by following the curve it is `on`."""
     if not len(marks.points):
         raise Unfair(f"{marks} lies outside its axes")
-    return _Position((marks,), Gauge(marks.ax, read, convert), marks.points[index], within)
+    return _Position((marks, on) if on else (marks,), Gauge(marks.ax, read, convert), marks.points[index], within)
 
 
 def count(marks: Marks, region: Region | None = None) -> Read:
@@ -52,10 +58,16 @@ def likeness(picture: Picture, marks: Marks, centres: Floats) -> Floats:
 
 
 class _Position(PointRead):
+    @property
+    def _curves(self) -> list[Curve]:
+        return [one for one in self.series if isinstance(one, Curve)]
+
     def neighbours(self) -> list[Series]:
         """A marker may sit on one curve: its own."""
         place, others = self.place, super().neighbours()
         assert place is not None
+        if self._curves:
+            return others
         beneath = [one for one in others if not isinstance(one, Marks) and distances(place[None], one.ink)[0] < 1.5]
         return [one for one in others if one not in beneath[:1]]
 
@@ -65,6 +77,11 @@ class _Position(PointRead):
         assert isinstance(marks, Marks) and self.place is not None
         if _overlapping(marks, self.place[None]).any():
             raise Unfair("another mark touches it")
+        for curve in self._curves:
+            if distances(self.place[None], curve.points)[0] > 1.5:
+                raise Unfair(f"the mark is not on {curve}")
+            if np.sum(distances(marks.points, curve.points) < marks.radius + 2) > 1:
+                raise Unfair(f"another mark touches {curve}")
 
     def reserved(self) -> Floats:
         return self.series[0].ink
@@ -72,6 +89,8 @@ class _Position(PointRead):
     def locate(self, picture: Picture, place: Floats) -> Floats:
         marks = self.series[0]
         assert isinstance(marks, Marks)
+        for curve in self._curves:
+            picture.measured(curve, *route(curve, place))
         for step in (1.5, 0.5):
             centres = place + step * lattice([0, -1, 1], [0, -1, 1])
             scores = likeness(picture, marks, centres)

@@ -154,7 +154,9 @@ class PointRead(Read):
                 else:
                     side = to_data(self.gauge.ax, curve.points)[1] - to_data(self.gauge.ax, self.place)[1]
                 met = zeros(curve, side)
-                met = met[distances(met, path, 5) < 4] if len(met) and not straight else met
+                # Such a scale has the same values again elsewhere, as beyond the centre, where no reader looks.
+                if len(met) and (self.gauge.ax.name == "polar" or callable(self.gauge.quantity)):
+                    met = met[distances(met, path, 5) < 4]
                 found += self.gauge(met, self.place).tolist() if len(met) else []
         truth = self.truth
         return sorted((one for one in found if values[0] <= one <= values[-1]), key=lambda one: abs(one - truth))
