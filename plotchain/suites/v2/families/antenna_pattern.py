@@ -39,6 +39,9 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     ax.set_xticks(np.radians(spokes), [f"{angle}°".replace("-", "−") for angle in spokes])
     ax.set_yticks(np.arange(ax.get_ylim()[0] + 5, 0, 5), [])
     ax.grid(alpha={"datasheet": 0.45, "scan": 0.75}.get(sheet.style.name, 1))
+    if sheet.style.name != "scan":  # smoothed circles would fill the picture's palette with their shades
+        ax.grid(antialiased=False, linewidth=0.4, linestyle="-")
+        ax.spines["polar"].set(antialiased=False, linewidth=sheet.style.frame_px - 0.6)
     ax.tick_params(axis="x", pad=13)
     box = {"facecolor": sheet.style.paper, "edgecolor": "none", "pad": 0}
     for ring in range(0, int(ax.get_ylim()[0]), -10):
@@ -134,7 +137,7 @@ def _against_limit(dice: Dice, level: int, sheet: Sheet, ax: Axes) -> Problem:
     heights = floor - 8.5 - random.uniform(0, 10, 9)
     cross = {"nulls_deg": nulls, "nulls_db": heights.min() - random.uniform(2, 5, 10), "lobes_db": heights}
     curve = _draw(sheet, ax, cut, "Co-polar", weight=0.8 if level == 3 else 0.65)
-    other = _draw(sheet, ax, cross, "Cross-polar", reach, pen=1, weight=0.8)
+    other = _draw(sheet, ax, cross, "Cross-polar", reach, pen=1 if sheet.style.monochrome else 2, weight=0.8)
     circle = np.radians(np.linspace(-SECTOR, SECTOR, 337))
     sheet.guide(ax, circle, 0 * circle + limit, f"Limit, −{-limit} dB", limit=True, dash=0, label="legend")
     sheet.guide(ax, circle, 0 * circle + floor, f"Floor, −{-floor} dB", dash=2, label="legend")
