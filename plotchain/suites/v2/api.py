@@ -7,6 +7,7 @@ from plotchain.suites.v2.drawing.sheet import Sheet
 from plotchain.suites.v2.drawing.spacing import crosses_clearly, spaced
 from plotchain.suites.v2.geometry import Floats, Mask, Unfair, to_data, to_pixels
 from plotchain.suites.v2.problem import Field, Problem, absent, derived
+from plotchain.suites.v2.reads.chase import Leg, chase
 from plotchain.suites.v2.reads.colours import area_over, colour_at, field_statistic
 from plotchain.suites.v2.reads.curves import crossing, peak, valley, x_at, y_at
 from plotchain.suites.v2.reads.marks import count, position
@@ -19,6 +20,7 @@ __all__ = [
     "Dice",
     "Field",
     "Floats",
+    "Leg",
     "Marks",
     "Mask",
     "Problem",
@@ -28,6 +30,7 @@ __all__ = [
     "Unfair",
     "absent",
     "area_over",
+    "chase",
     "colour_at",
     "count",
     "crosses_clearly",

@@ -15,6 +15,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 from numpy.typing import ArrayLike
 
+from plotchain.suites.v2.drawing.layout import Margins, frames
 from plotchain.suites.v2.drawing.series import SHAPES, ColourField, Curve, Label, Marks, Panel
 from plotchain.suites.v2.geometry import Floats, Unfair, densified, inside, to_pixels
 from plotchain.suites.v2.looks.furniture import READOUT_PX
@@ -49,24 +50,16 @@ class Sheet:
         columns: int,
         size: tuple[int, int] = (1060, 690),
         *,
-        margins: tuple[float, float, float, float] = (78, 56, 28, 38),
+        margins: Margins = (78, 56, 28, 38),
         heights: Sequence[float] | None = None,
+        widths: Sequence[float] | None = None,
         polar: bool = False,
         joined: bool = False,
     ) -> list[Axes]:
         """Row by row. `margins` (left, bottom, right, top) surround each panel, or all of them if they are `joined`."""
-        width, height = self._resize(size)
-        left, bottom, right, top = margins
-        x, y = float(self.style.pads[0]), self.style.pads[1] + READOUT_PX + height
-        if joined:
-            x, y, width, height = x + left, y - top, width - left - right, height - bottom - top
-            left = bottom = right = top = 0
-        shares = np.array(heights or [1] * rows, dtype=float)
-        for cell in height * shares / shares.sum():
-            y -= cell
-            for column in range(columns):
-                box = (x + column * width / columns + left, y + bottom, width / columns - left - right)
-                self.frames.append(Panel([self._add_axes(*box, cell - bottom - top, polar=polar)]))
+        drawing = (self.style.pads[0], self.style.pads[1] + READOUT_PX, *self._resize(size))
+        for box in frames(drawing, heights or [1] * rows, widths or [1] * columns, margins, joined=joined):
+            self.frames.append(Panel([self._add_axes(*box, polar=polar)]))
         return [panel.axes[0] for panel in self.frames]
 
     def twin(self, ax: Axes) -> Axes:
