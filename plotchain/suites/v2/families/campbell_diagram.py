@@ -26,7 +26,7 @@ SPEEDS = np.linspace(0, 1, 201)
 TOLERANCE_OF_SPEED, TOLERANCE_OF_FREQUENCY = 0.01, 0.015
 BATCH = 200
 CHECKPOINTS = 3
-CLEAR_OF_THE_ORIGIN = 0.07  # where the order lines have drawn apart
+CLEAR_OF_THE_ORIGIN = 0.07  # up to here the order lines run together, and are dotted
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
@@ -76,7 +76,7 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     guides = {}
     for order in orders:
         ends = np.array([0, CLEAR_OF_THE_ORIGIN * top_rpm, min(top_rpm, 0.972 * top_hz * 60 / order)])
-        ax.plot(ends[:2], order * ends[:2] / 60, color=sheet.style.ink, linewidth=1.2, dashes=(6, 2.4))
+        sheet.guide(ax, ends[:2], order * ends[:2] / 60, dash=2)
         guides[order] = sheet.guide(ax, ends[1:], order * ends[1:] / 60, f"{order}X", label="end")
 
     fields = []
