@@ -23,12 +23,12 @@ from plotchain.suites.v2.api import (
 )
 
 LOOKS = ("instrument", "datasheet", "photo")
-HIGHEST_LEVEL = 7
+HIGHEST_LEVEL = 6
 
-PULSES = (9, 17, 30, 48, 86, 92, 98)  # across the screen, on each channel
-CHANNELS = (2, 3, 3, 4, 4, 4, 4)
-TIME_TOLERANCE = (0.12, 0.12, 0.1, 0.09, 0.045, 0.04, 0.04)  # of the time that a gate is on
-EDGE_TOLERANCE = (0.13, 0.11, 0.1, 0.08, 0.07, 0.07, 0.07)  # in divisions
+PULSES = (9, 17, 30, 48, 86, 92)  # across the screen, on each channel
+CHANNELS = (2, 3, 3, 4, 4, 4)
+TIME_TOLERANCE = (0.12, 0.12, 0.1, 0.09, 0.06, 0.06)  # of the time that a gate is on
+EDGE_TOLERANCE = (0.13, 0.11, 0.1, 0.08, 0.07, 0.07)  # in divisions
 TIMEBASES_US = (1, 2, 5, 10, 20, 50, 100, 200)  # a longer record takes a slower one
 NARROWEST_PX = 4.6  # of a pulse, and of a gap
 CLEAR_PX = 7.0  # between a current's peak and its cursor

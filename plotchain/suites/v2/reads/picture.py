@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from matplotlib.colors import to_rgb
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageDraw
 from scipy import ndimage
 
 from plotchain.suites.v2.drawing.printing import Print
@@ -124,6 +124,10 @@ class Picture:
         corners = self._finish.to_picture(lattice(panel.axes[0].bbox.intervalx, panel.axes[0].bbox.intervaly))
         (left, top), (right, bottom) = corners.min(axis=0).astype(int), corners.max(axis=0).astype(int)
         window = np.s_[max(top, 0) : bottom, max(left, 0) : right]
+        # A tilted frame does not fill its window, and compression smears the coloured text that stands beside it.
+        frame = Image.new("1", self._finish.size)
+        ImageDraw.Draw(frame).polygon(corners[[0, 1, 3, 2]].ravel().tolist(), fill=1)
+        changed &= np.asarray(frame)
         strokes, _ = ndimage.label(changed[window] & (ndimage.maximum_filter(known[window], 9) == 0), np.ones((3, 3)))
         if np.bincount(strokes[strokes > 0], minlength=1).max() > _STRAY_PIXELS:
             raise Unfair("the plot has ink that belongs to none of its series")
