@@ -6,7 +6,7 @@ from plotchain._util.text import figure
 from plotchain.dataset import formulas
 from plotchain.dataset.item import Item
 from plotchain.reporting.render import wording
-from plotchain.reporting.schema import FieldEntry
+from plotchain.reporting.schema import FieldEntry, Report
 
 _ROUNDING = 1e-9
 _ON_THE_LIMIT = (
@@ -20,16 +20,17 @@ _FROM_OWN_READS = {
 }
 
 
-def explanation(name: str, fields: Mapping[str, FieldEntry], item: Item | None, probe: str | None) -> str:
+def explanation(name: str, fields: Mapping[str, FieldEntry], item: Item | None, report: Report) -> str:
     """Empty where there is nothing to add. Without the `item`, its formulas are unknown."""
-    field, has_read = fields[name], probe != wording.NO_IMAGE
+    field, has_read = fields[name], report["probe"] != wording.NO_IMAGE
     if field["passed"]:
         return "Right, but a read that it follows from is wrong." if field["wrong_reads"] and has_read else ""
     if field["answer"] is None:
         return _no_number(field, has_read)
     if field["truth"] is None:
         return "The plot does not show this value, so only null is right."
-    if abs(abs(field["error"] or 0) - 1) < _ROUNDING and (item is None or item.raw_floats):
+    raw_floats = item.raw_floats if item else report["dataset"]["suite"] == "paper"
+    if raw_floats and abs(abs(field["error"] or 0) - 1) < _ROUNDING:
         return _ON_THE_LIMIT
     sentences = []
     if item and has_read and name in item.derivations and field["cause"] in _FROM_OWN_READS:

@@ -76,8 +76,8 @@ class ItemList:
         return self._texts.setdefault(text, len(self._texts))
 
     def _entry(self, run: int, entry: ItemEntry, item: Item | None, reads: Mapping[str, marks.Read]) -> dict[str, Any]:
-        probe, asked = self._runs[run].report["probe"], attempts(entry)
-        tags = _tags(entry, probe)
+        report, asked = self._runs[run].report, attempts(entry)
+        tags = _tags(entry, report["probe"])
         if run < self._listed:
             for name, values in tags.items():
                 self._offered[name].update(dict.fromkeys(values))
@@ -87,7 +87,7 @@ class ItemList:
             "share": rates.pass_share(entry),
             "error": max((abs(field["error"]) for field in final if field["error"] is not None), default=None),
             "tags": tags,
-            "attempts": [_attempt(attempt, item, reads, probe) for attempt in asked],
+            "attempts": [_attempt(attempt, item, reads, report) for attempt in asked],
         }
 
 
@@ -145,14 +145,14 @@ def _causes(field: FieldEntry, probe: str | None) -> list[str]:
     return [*causes, "abstained"] if field["abstained"] and field["truth"] is not None else causes
 
 
-def _attempt(attempt: Attempt, item: Item | None, reads: Mapping[str, marks.Read], probe: str | None) -> dict[str, Any]:
+def _attempt(attempt: Attempt, item: Item | None, reads: Mapping[str, marks.Read], report: Report) -> dict[str, Any]:
     """A field is a list, to keep the page's start small. `fieldsOf` in item.js names its parts."""
     fields = [
         [
             *(name, field["answer"], field["truth"], field["allowed"], field["error"]),
             *(field["passed"], field["checkpoint"], field["abstained"]),
-            field["cause"] and wording.cause_word(wording.shown_cause(field["cause"], probe)),
-            explanation(name, attempt["fields"], item, probe),
+            field["cause"] and wording.cause_word(wording.shown_cause(field["cause"], report["probe"])),
+            explanation(name, attempt["fields"], item, report),
             reads[name].marks(field) if name in reads else None,
         ]
         for name, field in attempt["fields"].items()

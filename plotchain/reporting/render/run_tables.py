@@ -72,7 +72,15 @@ def groups(report: Report) -> list[Table]:
     """By level or difficulty, and by look, where a run has more than one."""
     kind = tables.difficulty_kind(report["difficulties"])
     found = [_group_table(kind, report["difficulties"]), _group_table("look", report["looks"])]
+    if kind != "level":
+        found.append(_group_table("level", _by_level(report["items"])))
     return [table for table in found if table.rows[1:]]
+
+
+def _by_level(items: list[ItemEntry]) -> dict[str, Totals]:
+    """For a dataset that gives levels beside its difficulties."""
+    levels = sorted({item["level"] for item in items if "level" in item})
+    return {f"level{level}": rates.totals([item for item in items if item.get("level") == level]) for level in levels}
 
 
 def _group_table(kind: str, grouped: Mapping[str, Totals]) -> Table:

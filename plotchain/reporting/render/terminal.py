@@ -3,7 +3,7 @@
 from plotchain._util.text import aligned, clip, figure, percent, printable
 from plotchain.dataset.item import Item
 from plotchain.reporting.render import findings, wording
-from plotchain.reporting.render.tables import Table
+from plotchain.reporting.render.tables import Table, difficulty_kind
 from plotchain.reporting.schema import ItemEntry, Report
 
 _FAMILY_COLUMNS = 3
@@ -28,8 +28,7 @@ def summary(report: Report) -> list[str]:
         if rate["total"]
     ]
     lines = [*aligned(rows), *_family_grid(report)]
-    by_level = any("level" in item for item in report["items"])
-    for name, groups in (("level" if by_level else "difficulty", report["difficulties"]), ("look", report["looks"])):
+    for name, groups in ((difficulty_kind(report["difficulties"]), report["difficulties"]), ("look", report["looks"])):
         if 1 < len(groups) <= _GROUPS_SHOWN:
             shown = (f"{group} {percent(totals['items']['rate'])}" for group, totals in groups.items())
             lines.append(f"by {name}: {', '.join(shown)}")

@@ -70,8 +70,12 @@ def options_named(settings: Iterable[str]) -> str:
 
 
 def error_ratio(errors: ErrorRatio) -> str:
-    ends = f" ({errors['ci95'][0]:.2f} to {errors['ci95'][1]:.2f})" if errors["ci95"] else ""
-    return f"{errors['ratio']:.2f} times{ends}"
+    ends = f" ({' to '.join(map(_ratio, errors['ci95']))})" if errors["ci95"] else ""
+    return f"{_ratio(errors['ratio'])} times{ends}"
+
+
+def _ratio(ratio: float) -> str:
+    return f"{ratio:.2f}" if ratio >= 0.1 else f"{ratio:.2g}"
 
 
 def flips(change: Change) -> str:

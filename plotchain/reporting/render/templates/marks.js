@@ -11,6 +11,7 @@ const SYMBOLS = {
 // Sizes are those on a plot that is shown this wide.
 const USUAL_WIDTH = 640;
 const APART = 6;
+let overlays = 0;
 
 const distance = ([x0, y0], [x1, y1]) => Math.hypot(x1 - x0, y1 - y0);
 const angle = ([x0, y0], [x1, y1]) => Math.atan2(y1 - y0, x1 - x0);
@@ -63,7 +64,15 @@ function overlay(fields, fieldsBefore, width, height) {
   const before = (field) => fieldsBefore.find(({ name }) => name === field.name);
   const drawn = fields.filter((field) => field.marks).map((field) => fieldMarks(field, before(field), unit));
   drawn.sort((a, b) => a.classList.contains("wrong") - b.classList.contains("wrong"));
-  const svg = shape("svg", { class: "marks", viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none" }, drawn);
+  // However many marks pile up at a truth, the ink at its centre stays in sight.
+  const holes = fields.map(({ marks }) => marks?.truth && placed("hole", marks.truth, shape("circle", { r: 4.5 })));
+  const id = `holes-${++overlays}`;
+  const svg = shape(
+    "svg",
+    { class: "marks", viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none" },
+    shape("mask", { id, maskUnits: "userSpaceOnUse" }, shape("rect", { width, height, fill: "white" }), holes),
+    shape("g", { mask: `url(#${id})` }, drawn),
+  );
   svg.style.setProperty("--unit", unit);
   return svg;
 }
