@@ -61,6 +61,7 @@ def _load_slowly(content: bytes) -> float:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             tab = browser.new_page()
+            tab.set_content("<p>A browser that has just started has yet to load its fonts.")
             tab.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="commit")
             return tab.evaluate(TRY_THE_FILTER) / 1000
         finally:
