@@ -42,7 +42,8 @@ def check_prompt(line):
 
 def check_derivations(line):
     for name, formula in line["derivations"].items():
-        assert evaluate(formula, line["ground_truth"]) == pytest.approx(line["ground_truth"][name], rel=1e-9)
+        truth = line["ground_truth"][name]
+        assert evaluate(formula, line["ground_truth"]) == (None if truth is None else pytest.approx(truth, rel=1e-9))
 
 
 def check_second_route(line, route, share):

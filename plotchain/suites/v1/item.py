@@ -9,9 +9,10 @@ from typing import Any
 import matplotlib.style
 
 from plotchain.dataset.prompt import build_prompt
+from plotchain.suites import png
 from plotchain.suites.dice import Dice
 from plotchain.suites.guessing import AnswerKey, Target
-from plotchain.suites.v1.drawing import Canvas, png
+from plotchain.suites.v1.drawing import Canvas
 from plotchain.suites.v1.families import FAMILIES
 from plotchain.suites.v1.problem import Field, Problem
 from plotchain.suites.v1.style import COLOURMAPS, CURVE_COLOURS, DIFFICULTIES, FONTS, Style

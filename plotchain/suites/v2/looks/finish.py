@@ -1,12 +1,13 @@
 """From the drawn sheet to the finished file, and the map from places on the one to places in the other."""
 
 import io
+from functools import partial
 
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
+from plotchain.suites import png
 from plotchain.suites.dice import Dice
-from plotchain.suites.v1.drawing import png
 from plotchain.suites.v2.geometry import Floats
 from plotchain.suites.v2.looks.style import Style
 
@@ -36,7 +37,7 @@ class Finish:
     def encode(self, developed: Image.Image, pens: int) -> bytes:
         """`pens` is the number of colours that the series have. Each needs its shades in a palette."""
         colours = 256 if self.colour_coded else 16 if self.style.monochrome and pens == 1 else 24 + 8 * min(pens, 24)
-        return png.encode(np.array(developed.convert("RGBA")), colours)
+        return png.encode(np.array(developed.convert("RGBA")), partial(png.most_needed, colours))
 
     def _warped(self, image: Image.Image, matrix: Floats, fill: str) -> Image.Image:
         back = np.linalg.inv(matrix)
