@@ -39,9 +39,6 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     ax.set_xticks(np.radians(spokes), [f"{angle}°".replace("-", "−") for angle in spokes])
     ax.set_yticks(np.arange(ax.get_ylim()[0] + 5, 0, 5), [])
     ax.grid(alpha={"datasheet": 0.45, "scan": 0.75}.get(sheet.style.name, 1))
-    if sheet.style.name != "scan":  # smoothed circles would fill the picture's palette with their shades
-        ax.grid(antialiased=False, linewidth=0.4, linestyle="-")
-        ax.spines["polar"].set(antialiased=False, linewidth=sheet.style.frame_px - 0.6)
     ax.tick_params(axis="x", pad=13)
     box = {"facecolor": sheet.style.paper, "edgecolor": "none", "pad": 0}
     for ring in range(0, int(ax.get_ylim()[0]), -10):

@@ -113,8 +113,7 @@ def _grid(ax: Axes, sheet: Sheet, scale: int) -> Complexes:
             places = 1 - 2 / (np.concatenate(lines) + 1)
         ax.plot(places.real, places.imag, **pen)
 
-    # Smoothed, so many faint lines would fill the picture's palette with their shades.
-    draw(FINE, color=style.grid, linewidth=0.4, antialiased=False, alpha=FAINTNESS.get(style.name, 0.6))
+    draw(FINE, color=style.grid, linewidth=0.5, alpha=FAINTNESS.get(style.name, 0.6))
     draw(dict.fromkeys(NUMBERED, np.inf), color=style.frame, linewidth=0.9, alpha=0.6)
     outline = np.append(-1, np.exp(1j * np.linspace(0, 2 * np.pi, 240)))
     ax.plot(outline.real, outline.imag, color=style.frame, linewidth=1)
