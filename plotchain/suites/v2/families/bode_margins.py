@@ -97,14 +97,15 @@ def _corners(dice: Dice, level: int, panels: Panels) -> list[Corner]:
     # A corner with more gain at first tends to lag more.
     lags = places[np.argsort(np.argsort(places + random.uniform(-0.5, 0.5, count)))]
     starts = np.column_stack([26.5 + 20.5 * places, -74 - 73 * lags])
-    # The gain margin is aimed at, so that no constant answers it.
+    # The margins are aimed at, so that no constant answers them.
     aim = np.inf if dice.absent else dice.uniform("aim", 4, 17)
     corners: list[Corner] = []
     missed: list[tuple[float, float]] = []
     order = starts[np.argsort(np.abs(places) + random.uniform(0, 1.3, count))].tolist()
     for first_db, first_deg in chain(order, islice(missed, 3)):  # a few starts get a second try
         asked = len(corners) < followed
-        faults = partial(_faults, panels, corners, aim if not corners else None, asked)
+        degrees = (dice.uniform(f"aim{len(corners)}", 28, 118), 180 if missed else 9) if asked else None
+        faults = partial(_faults, panels, corners, aim if not corners else None, degrees)
         for picks, gains, phases in loops.search(first_db, first_deg, faults):
             best = np.argsort(-panels.gains.merits(gains) - panels.phases.merits(phases), kind="stable")[:8]
             if not asked:
@@ -122,16 +123,26 @@ def _corners(dice: Dice, level: int, panels: Panels) -> list[Corner]:
 
 
 def _faults(
-    panels: Panels, corners: list[Corner], aim: float | None, asked: bool, gains: Floats, phases: Floats
+    panels: Panels,
+    corners: list[Corner],
+    aim: float | None,
+    degrees: tuple[float, float] | None,
+    gains: Floats,
+    phases: Floats,
 ) -> Floats:
-    """Zero for a loop that is stable, in view and spoils no read. If asked, its own reads must be plain too."""
+    """Zero for a loop that is stable, in view and spoils no read.
+
+    One that is asked has plain reads too, a phase margin of `degrees` (an aim, and how far it may miss), and
+    perhaps a gain margin of about `aim`.
+    """
     rows, end = np.arange(len(gains)), len(SWEEP) - 1
     unity = end - (gains[:, ::-1] > 0).argmax(axis=1)
     nearly = np.where(phases.min(axis=1) < -168, (phases < -168).argmax(axis=1), end + 1)
     lowest = np.where(np.arange(end + 1) <= unity[:, None] + 2, phases, 0).min(axis=1)
     excesses = [gains.max(axis=1) - 49, phases.max(axis=1) - 27, -174 - lowest, 40 - unity, unity - 165]
     flaws = [np.maximum(excess, 0) / 10 for excess in excesses]
-    if asked:
+    if degrees:
+        flaws.append(np.maximum(np.abs(180 + phases[rows, unity] - degrees[0]) - degrees[1], 0) / 30)
         flaws += [np.maximum(85 - unity, 0) / 20, lowest < -165, (gains < 1.4).argmax(axis=1) < unity - 5]
         reads = [(unity, panels.gains.slopes(gains), panels.phases.slopes(phases))]
         if aim == np.inf:
