@@ -115,7 +115,7 @@ def test_hostile_names_stay_text_in_every_format(visit, work, compare):
     assert [pair["lost"] for pair in json.loads((out / "compare.json").read_text())["pairs"]] == [0, 2, 2]
     assert "<" not in (out / "compare.md").read_text()
     page = visit(out / "index.html", width=360)
-    assert page.locator("script").count() == 2 and page.locator("img").count() == len(list(out.glob("*.png"))) == 6
+    assert page.locator("script").count() == 3 and page.locator("img").count() == len(list(out.glob("*.png"))) == 6
     page.locator("#pairs a[href*=gained]").first.click()
     page.click(".item summary")
     assert shown(page) == ["item_003", "item_007"] and "<script>" in page.inner_text(".fields")

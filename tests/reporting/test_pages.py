@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 
 import pytest
 from PIL import Image
@@ -110,16 +111,19 @@ def test_an_item_explains_itself(visit, work):
 
 
 def test_the_page_works_before_its_pictures_arrive(visit, gated):
-    start, pictures = gated.read_text().split('<data id="picture-', 1)
-    assert "base64" not in start
+    start, details, pictures = re.split('(?<=id="details">)|(?<=id="pictures" hidden>)', gated.read_text())
+    assert "base64" not in start + details
     gated.write_text("")
     page = visit(gated)
     page.evaluate("start => document.write(start)", start)  # The parser stays open, as it does on a slow line.
     page.click("#families tr:has-text('alpha') .rose a")
     page.click(".item summary")
-    assert shown(page) == ["item_000"] and "95 to 105" in page.inner_text(".item") and not page.locator("img").count()
-    assert "still loading" in page.inner_text(".item")
-    page.evaluate("rest => document.write(rest)", f'<data id="picture-{pictures}')
+    assert shown(page) == ["item_000"] and "item is still loading" in page.inner_text(".item")
+    page.fill("[name=search]", "how wide")
+    page.evaluate("more => document.write(more)", details)
+    page.click(".item summary")
+    assert "95 to 105" in page.inner_text(".item") and "picture is still loading" in page.inner_text(".item")
+    page.evaluate("rest => document.write(rest)", pictures)
     assert page.locator(".item img").evaluate("image => image.decode().then(() => image.naturalWidth)") == 8
 
 
@@ -162,7 +166,7 @@ def test_hostile_text_stays_text_in_a_run(visit, work, server):
     run = work.pytest(*options, f"--junitxml={work.folder / 'junit.xml'}")
     assert run.status == 1 and "\x1b" not in run.output and len(work.replies()) == 2
     page = visit(work.folder / "report.html")
-    assert page.locator("script").count() == page.locator("img").count() == 2
+    assert page.locator("script").count() == 3 and page.locator("img").count() == 2
     for place in ("h1", "pre", ".question", "summary b", "#families"):
         assert "<script>" in page.locator(place).first.inner_text() and "\x1b" not in page.inner_text(place)
     page.click("#families tr:has-text('script') td a")

@@ -18,11 +18,14 @@ from plotchain.reporting.render.tables import Cell, address
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _STYLES = ("page.css", "items.css")
-_SCRIPTS = ("dom.js", "marks.js", "plot.js", "item.js", "view.js", "list.js")
+_SCRIPTS = ("dom.js", "arrivals.js", "marks.js", "plot.js", "item.js", "view.js", "list.js")
 
 
 def write_page(path: Path, template: str, items: ItemList, listing: Mapping[str, Any], **values: Any) -> None:
-    """The pictures come last, so that the page works while they load. `listing` sets up the script's list."""
+    """The list comes first, then its details, and the pictures last, so that the page works while it loads.
+
+    `listing` sets up the script's list.
+    """
     environment = Environment(
         loader=FunctionLoader(_source),
         autoescape=True,
@@ -37,7 +40,8 @@ def write_page(path: Path, template: str, items: ItemList, listing: Mapping[str,
         style=Markup("\n".join(map(_source, _STYLES))),
         script=Markup(script),
         script_sha256=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=_inert_json({**items.data(), **listing}),
+        data=_inert_json({**items.index(), **listing}),
+        details=_inert_json(items.details()),
         filters=items.filters(),
         outcomes=listing["outcomes"],
         **values,

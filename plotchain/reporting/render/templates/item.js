@@ -10,8 +10,10 @@ function fieldsOf(attempt) {
 }
 
 // Of several repeats, the first without a reply, or else the first that failed.
-const worstAttempt = ({ attempts }) =>
+const worstAttempt = (attempts) =>
   attempts.find(({ passed }) => passed === null) ?? attempts.find(({ passed }) => !passed) ?? attempts[0];
+
+const passCount = ({ passes }) => `${passes.filter(Boolean).length} of ${passes.length}`;
 
 const own = (table, name) => (table && Object.hasOwn(table, name) ? table[name] : "");
 
@@ -74,16 +76,15 @@ function fieldTable(row, sides, body) {
 }
 
 function reply({ name, attempt, entry }, isAlone) {
-  const passes = entry.attempts.filter(({ passed }) => passed).length;
-  const repeats = entry.attempts.length > 1 ? ` (${passes} of ${entry.attempts.length} repeats pass)` : "";
+  const repeats = entry.passes.length > 1 ? ` (${passCount(entry)} repeats pass)` : "";
   const text = attempt.reply !== null && element("pre", { tabindex: 0 }, attempt.reply);
   const unkept = !attempt.trouble && !text && "An accepted baseline keeps its answers, but not the reply.";
   const note = attempt.trouble ?? unkept;
   return element("div", {}, element("h3", {}, isAlone ? "Reply" : `${name}'s reply`, repeats), note && element("p", { class: "muted" }, note), text);
 }
 
-function repeatButtons(entry, shown, show) {
-  const buttons = entry.attempts.map((attempt, position) => {
+function repeatButtons(attempts, shown, show) {
+  const buttons = attempts.map((attempt, position) => {
     const verdict = attempt.passed === null ? "no reply" : attempt.passed ? "passes" : "fails";
     const button = element("button", { type: "button", "aria-pressed": attempt === shown }, `Repeat ${position + 1} ${verdict}`);
     button.addEventListener("click", () => show(attempt));
@@ -93,11 +94,11 @@ function repeatButtons(entry, shown, show) {
 }
 
 // `runs` are the positions of the run that is shown and, if there is one, of the run that it is compared with.
-function itemBody(row, runs, attempt = worstAttempt(row.entries[runs[0]])) {
+function itemBody(row, runs, attempt = worstAttempt(row.attempts[runs[0]])) {
   const sides = runs
     .filter((run) => row.entries[run])
     .map((run, position) => {
-      const shown = position ? worstAttempt(row.entries[run]) : attempt;
+      const shown = position ? worstAttempt(row.attempts[run]) : attempt;
       return { name: data.runs[run].name, entry: row.entries[run], attempt: shown, fields: fieldsOf(shown) };
     });
   const body = element("div", { class: "body" });
@@ -114,7 +115,7 @@ function itemBody(row, runs, attempt = worstAttempt(row.entries[runs[0]])) {
     element(
       "div",
       { class: "answers" },
-      repeatButtons(sides[0].entry, attempt, showRepeat),
+      repeatButtons(row.attempts[runs[0]], attempt, showRepeat),
       fieldTable(row, sides, body),
       element("div", { class: "replies" }, sides.map((side) => reply(side, sides.length === 1))),
       "prompt" in row && prompt,

@@ -12,12 +12,11 @@ function headline(row, runs) {
   const stillFails = verdict === "failing" && row.entries[runs[1]].share < 1;
   const tag = stillFails ? `passes ${change === "lost" ? "less" : "more"} often` : outcome;
   const words = (name, prefix = "") => (entry.tags[name] ?? []).map((value) => prefix + (own(data.words[name], value) || value));
-  const passes = entry.attempts.filter(({ passed }) => passed).length;
   const facts = [
     [words("difficulty"), words("level", "level "), words("look")],
     words("status").filter((status) => status !== "ok"),
     [words("cause"), words("mistake", "fits ")],
-    entry.tags.flaky?.[0] === "yes" ? `flaky: ${passes} of ${entry.attempts.length} pass` : [],
+    entry.tags.flaky?.[0] === "yes" ? `flaky: ${passCount(entry)} pass` : [],
   ];
   return element(
     "summary",
@@ -35,7 +34,11 @@ function newItem(row, runs) {
   const { id, tags } = row.entries[runs[0]];
   const item = element("details", { class: "item" }, headline(row, runs));
   Object.assign(item.dataset, tags, { id, outcome: outcomesOf(row, runs)[0], cause: (tags.cause ?? []).join(" ") });
-  const fill = () => item.children.length === 1 && item.append(itemBody(row, runs));
+  const fill = () => {
+    if (item.children.length > 1) return;
+    const note = item.appendChild(element("p", { class: "placeholder" }, "This item is still loading."));
+    withDetails(() => note.replaceWith(itemBody(row, runs)));
+  };
   item.addEventListener("toggle", () => item.open && fill());
   item.firstChild.addEventListener("click", () => {
     fill();
@@ -119,3 +122,9 @@ window.addEventListener("popstate", ({ state }) => {
 
 showView();
 if (location.hash) reveal();
+// Until now a search has had only the ids to go by.
+withDetails(() => {
+  if (!currentView().has("search")) return;
+  showView();
+  if (currentView().has("item")) reveal();
+});

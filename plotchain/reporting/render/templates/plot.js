@@ -1,18 +1,6 @@
 // An item's picture. The pictures are the end of the file, so one may be asked for before it has arrived.
 
 const enlarged = document.getElementById("enlarged");
-const waitingForPictures = new Set();
-
-function deliverPictures() {
-  for (const deliver of waitingForPictures) if (deliver()) waitingForPictures.delete(deliver);
-}
-
-const arrivals = new MutationObserver(deliverPictures);
-arrivals.observe(document.body, { childList: true, subtree: true });
-document.addEventListener("DOMContentLoaded", () => {
-  arrivals.disconnect();
-  deliverPictures();
-});
 
 // `sides` are the fields and names of the answer and of what it is compared with.
 function plot(picture, sides) {
@@ -29,7 +17,7 @@ function plot(picture, sides) {
     }
     return Boolean(stored);
   };
-  if (!deliver()) waitingForPictures.add(deliver);
+  untilArrived(deliver);
   return frame;
 }
 

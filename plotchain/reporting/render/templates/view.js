@@ -43,10 +43,10 @@ function outcomesOf(row, [run, against]) {
 }
 
 function searchedText(row, runs) {
-  const entries = runs.map((run) => row.entries[run]).filter(Boolean);
-  const attempts = entries.flatMap((entry) => entry.attempts);
+  const { id, tags } = row.entries[runs[0]];
+  const attempts = hasDetails() ? runs.flatMap((run) => row.attempts[run] ?? []) : [];
   const said = attempts.map(({ reply, trouble, fields }) => [reply, trouble, fields.map(([name]) => name)]);
-  return [entries[0].id, Object.values(entries[0].tags), data.texts[row.question], said].flat(3).join("\n").toLowerCase();
+  return [id, Object.values(tags), data.texts?.[row.question], said].flat(3).join("\n").toLowerCase();
 }
 
 // The rows that a view selects, in its order.
