@@ -17,14 +17,14 @@ def test_levels_take_turns_and_the_audit_measures_the_stored_truths(tmp_path):
     made = plotchain.generate(tmp_path / "out", family="trend_log", levels="1-2", per_family=3, seed=4, jobs=2)
     assert [item.id for item in made] == ["trend_log_L1_000", "trend_log_L2_000", "trend_log_L1_001"]
     assert (made.manifest["suite"], made[1].difficulty, made[1].generation["level"]) == ("v2", "level2", 2)
-    assert json.loads(built_in.answer("blind", made[0], b"", ""))["first_level_pct"] > 0
+    assert json.loads(built_in.answer("blind", made[0], b"", ""))["first_m3"] > 0
 
     lines = [json.loads(line) for line in (made.root / "plotchain.jsonl").read_text().splitlines()]
-    lines[0]["ground_truth"]["first_level_pct"] += 1.5
+    lines[0]["ground_truth"]["first_m3"] += lines[0]["tolerances"]["plotread"]["first_m3"][0]
     lines[2]["generation"]["attempt"] = "first"
     (made.root / "plotchain.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
     moved, unknown = audit(made.root)[-1].findings
-    assert moved.startswith("trend_log_L1_000: first_level_pct measures")
+    assert moved.startswith("trend_log_L1_000: first_m3 measures")
     assert unknown.startswith('trend_log_L1_001: "generation" does not say')
 
 

@@ -75,7 +75,7 @@ def _reach(dice: Dice) -> int:
 
 def _switched_beams(dice: Dice, level: int, sheet: Sheet, ax: Axes) -> Problem:
     random, count, lobes = dice.generator("beams"), BEAMS[level - 1], LOBES[level - 1]
-    within_db, within_deg = (1.1, 2.5) if level == 1 else (0.8, 1.6)
+    within_db, within_deg = (0.9, 1.8) if level == 1 else (0.7, 1.3)
     aim, half = dice.uniform("aim", -55, 55), dice.uniform("width", 15, 52 if level == 1 else 38)
     asked = beam(random, lobes, aim, half, 0, dice.uniform("side", -21, -7))
     main, highest = np.argsort(-asked["lobes_db"])[:2]

@@ -16,7 +16,7 @@ HIGHEST_LEVEL = 7
 CORNERS = (2, 4, 8, 13, 16, 17, 18)
 FOLLOWED = (1, 2, 2, 3, 3, 3, 3)
 FLEXIBLE_MODES = (1, 2, 3, 4, 4, 5, 5)
-GAIN_DB, PHASE_DEG, FREQUENCY_SHARE = 0.9, 3.0, 0.08  # tolerances, and half as much again at level 1
+GAIN_DB, PHASE_DEG, FREQUENCY_SHARE = 0.9, 3.0, 0.08  # tolerances, and a fifth more at level 1
 AXES = ("Robot shoulder joint", "Gantry axis", "Antenna azimuth drive", "Telescope elevation axis", "Camera gimbal")
 ORDINALS = ("first", "second", "third")
 
@@ -36,7 +36,7 @@ class Panels(NamedTuple):
 
 def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     followed, random = FOLLOWED[level - 1], dice.generator("names")
-    hz, slack = SWEEP * dice.choice("lowest", [0.1, 0.2, 0.5, 1, 2]), 1.5 if level == 1 else 1
+    hz, slack = SWEEP * dice.choice("lowest", [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10]), 1.2 if level == 1 else 1
     upper, lower = sheet.panels(2, 1, (750, 1000), margins=(74, 46, 22, 12) if level > 2 else (74, 50, 22, 34))
     span = (hz[0] / (2.3 if level > 2 else 1), hz[-1])
     upper.set(xscale="log", xlim=span, ylim=(-20, 50), yticks=range(-20, 51, 10))

@@ -32,9 +32,9 @@ FACTORS = (0, 2, 4, 2, 2, 2, 2)  # figures that correct the loss
 POINTS = (1, 1, 2, 4, 6, 8, 10)  # operating points
 CURVES = (3, 4, 5)  # of loss, below the first map
 FIRST_MAP = 4
-TOLERANCE_PX = (9, 5.5, 4.5, 4.5, 4.5, 4.5, 4.5)
-SHARE_OF_BAR = {4: 0.04, 5: 0.033, 6: 0.033, 7: 0.033}
-RATINGS_A = (8, 10, 12, 16, 25, 40, 60, 80, 120)
+TOLERANCE_PX = (7, 4.5, 4.5, 4.5, 4.5, 4.5, 4.5)
+SHARE_OF_BAR = {4: 0.036, 5: 0.033, 6: 0.033, 7: 0.033}
+RATINGS_A = (8, 10, 12, 16, 25, 40, 60, 80, 120, 200)
 COOLING = ("No heat sink", "6 mm sink", "15 mm sink")
 
 
@@ -68,7 +68,8 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     rows, columns, size = {0: (1, 2, (1040, 470)), 2: (2, 2, (1040, 715)), 4: (2, 3, (1120, 665))}[len(factors)]
     loss_ax, *middle, thermal_ax = sheet.panels(rows, columns, size, margins=(72, 58, 24, 32))
     pixels = TOLERANCE_PX[level - 1]
-    rated, drop_v = dice.choice("rated", RATINGS_A), dice.log_uniform("drop", 0.08, 0.3)
+    # One draw decides both, so that the losses spread over three decades.
+    rated, drop_v = dice.choice("rated", RATINGS_A), dice.log_uniform("rated", 0.03, 0.35)
     top = float(MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(0, rated * drop_v)[-1])
     # A map's far corner runs off its bar, so that every colour of the bar covers some of the map.
     stage: dict[str, Any] = {

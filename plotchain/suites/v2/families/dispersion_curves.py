@@ -25,7 +25,7 @@ SLOWEST, FASTEST = 0.9, 5.8
 BATCH = 300
 CHECKPOINTS = 2
 PIPES = ("Water-filled steel pipe", "Oil-filled steel pipe", "Water-filled aluminium tube", "Brine-filled steel casing")
-UNITS = (("km/s", 1), ("m/ms", 1), ("m/s", 1000), ("mm/µs", 1))
+UNITS = (("km/s", 1), ("mm/µs", 1), ("m/s", 1000), ("m/s", 1000), ("cm/µs", 0.1), ("cm/ms", 100))
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
 
@@ -75,7 +75,7 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
             fields.append(Field(name, wording, unit, y_at(curves[index], frequency, tolerance)))
     path_m = dice.integer("path", 2, 24)
     wording = f"the time that a pulse of {names[0]} at {asked[0][0]:g} kHz takes to travel {path_m} m, one way"
-    fields.append(Field("travel_ms", wording, "ms", derived(f"{path_m * scale} / first_velocity")))
+    fields.append(Field("travel_ms", wording, "ms", derived(f"{path_m * scale:g} / first_velocity")))
     question = (
         "The plot shows the dispersion curves of guided waves in a pipe. Each mode is named at its right end. The "
         "curves are smooth, and keep their names where they cross. Read the group velocities of the named modes."

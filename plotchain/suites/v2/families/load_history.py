@@ -15,8 +15,8 @@ CLEAR_PX = 7.0  # between a turning point and a line
 NARROWEST_SWING_PX = 3.7
 LEAD_PX = 7  # of steady running at each end, which keeps every crossing off the frame
 MACHINES = ("Jaw crusher", "Wood chipper", "Scrap shredder", "Dredge cutter", "Hammer mill", "Log debarker")
-FULL_SCALES_KW = (50, 100, 200, 250, 400, 500, 1000)
-RECORDS_S = (30, 40, 60, 80, 120, 160, 200, 300, 400, 600)
+FULL_SCALES_KW = (50, 100, 200, 250, 400, 500, 1000, 2000, 4000, 5000)
+RECORDS_S = (8, 12, 20, 30, 40, 60, 80, 120, 160, 200, 300, 400, 600, 1200, 2000)
 # As shares of full scale. Only jams go beyond the highest ordinary peak.
 LOWEST, HIGHEST, TRIP = 0.03, 0.8, 0.84
 

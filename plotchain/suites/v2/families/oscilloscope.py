@@ -29,7 +29,7 @@ PULSES = (9, 17, 30, 48, 86, 92)  # across the screen, on each channel
 CHANNELS = (2, 3, 3, 4, 4, 4)
 TIME_TOLERANCE = (0.12, 0.12, 0.1, 0.09, 0.06, 0.06)  # of the time that a gate is on
 EDGE_TOLERANCE = (0.13, 0.11, 0.1, 0.08, 0.07, 0.07)  # in divisions
-TIMEBASES_US = (1, 2, 5, 10, 20, 50, 100, 200)  # a longer record takes a slower one
+TIMEBASES_US = (0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)  # a longer record takes a slower one
 NARROWEST_PX = 4.6  # of a pulse, and of a gap
 CLEAR_PX = 7.0  # between a current's peak and its cursor
 # Places are in divisions, from the bottom left of the screen. Heights are above a channel's ground.
@@ -62,8 +62,11 @@ class Channel:
 def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     random, shown = dice.generator("converter"), CHANNELS[level - 1]
     ax = _screen(sheet, (1260, 580) if level > 3 else (1000, 640) if level > 1 else (820, 600))
-    step = dice.choice("timebase", TIMEBASES_US[min(level, 4) - 1 :][:5])
-    volts, amps = dice.choice("volts", (2, 5, 10) if level > 1 else (1, 2, 5)), dice.choice("amps", (1, 2, 5, 10))
+    step = dice.choice("timebase", TIMEBASES_US[min(level, 4) - 1 :][:9])
+    volts, amps = (
+        dice.choice("volts", (1, 2, 5, 10, 20) if level > 1 else (0.5, 1, 2, 5)),
+        dice.choice("amps", (1, 2, 5, 10)),
+    )
     lane, names = 7.8 / shown, [f"CH{number + 1}" for number in range(shown)]
     cursor, pitch = (
         round(0.46 * lane, 1),

@@ -15,7 +15,7 @@ HIGHEST_LEVEL = 7
 TRACES = (2, 5, 10, 16, 19, 20, 21)
 FOLLOWED = (2, 2, 3, 3, 4, 4, 4)
 CROSSINGS = 1.8  # of an asked trace by each other one, if there is room
-TOLERANCE_PX = (11, 9, 7, 7, 7, 7, 7)
+TOLERANCE_PX = (9, 7, 7, 7, 7, 7, 7)
 SHORTEST = (1.8, 2.4, 2.8, 3.0, 3.0, 3.0, 3.0)  # the way from a name to a marker that is asked, in radii of the chart
 SWEEP = np.linspace(-1, 1, SAMPLES, dtype=np.float32)  # the detuning, across the band
 DESIGNS, TURNS, POOL, POOLS = 2500, 16000, 900, 36
@@ -42,7 +42,7 @@ ORDINALS = ("first", "second", "third", "fourth")
 
 def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     random, count, followed = dice.generator("antennas"), TRACES[level - 1], FOLLOWED[level - 1]
-    ohms, (title, subject, letter) = dice.choice("system", [50, 50, 75]), dice.choice("subject", SUBJECTS)
+    ohms, (title, subject, letter) = dice.choice("system", [25, 50, 50, 75, 100, 300]), dice.choice("subject", SUBJECTS)
     ax = sheet.axes((740, 700) if level < 3 else (880, 850), margins=(6, 6, 6, 6))
     ax.set(xlim=(-1.14, 1.14), ylim=(-1.09, 1.09), aspect="equal")
     ax.set_axis_off()
@@ -51,7 +51,7 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     radius = float(np.diff(to_pixels(ax, [0, 1], 0)[:, 0])[0])
 
     aims = [
-        0.68 * np.sqrt(dice.share(f"mismatch{index}")) * np.exp(2j * np.pi * dice.share(f"phase{index}"))
+        0.72 * dice.share(f"mismatch{index}") * np.exp(2j * np.pi * dice.share(f"phase{index}"))
         for index in range(followed)
     ]
     room = Room(radius, numbers, 2.5 * TOLERANCE_PX[level - 1] + 2)

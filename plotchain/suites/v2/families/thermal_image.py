@@ -1,10 +1,10 @@
-"""A thermogram of a circuit board in steady state. The load is parts that give off heat, and reads of colour."""
+"""A thermogram of a board or a heated plate in steady state. The load is sources of heat, and reads of colour."""
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 from scipy import fft, ndimage
 
-from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair, absent, area_over, colour_at, derived
+from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair, absent, area_over, colour_at
 
 LOOKS = ("textbook", "instrument", "photo")
 HIGHEST_LEVEL = 8
@@ -13,7 +13,16 @@ WIDTH_MM, HEIGHT_MM = 160, 120  # in cells of a millimetre
 PARTS = (3, 5, 8, 12, 16, 20, 25, 30)
 SPOTS_ASKED = (2, 3, 5, 8, 10, 11, 12, 13)
 SHARE_OF_BAR = (0.08, 0.06, 0.045, 0.035, 0.035, 0.035, 0.035, 0.035)
-AREA_TOLERANCE = (8, 6, 5, 4, 4, 4, 4, 4)
+AREA_TOLERANCE = (6, 5, 4, 4, 4, 4, 4, 4)
+# The title, what it shows, and the range of the colour bar's lowest temperature.
+SUBJECTS = (
+    ("Board temperature in a cold-start test", "circuit board", -65, -15),
+    ("Board temperature at full load", "circuit board", 10, 70),
+    ("Downhole tool board in the oven test", "circuit board", 100, 160),
+    ("Press platen with its heaters on", "platen", 180, 280),
+    ("Hearth plate with its heaters on", "plate", 300, 440),
+    ("Wafer chuck with its heaters on", "chuck", 460, 620),
+)
 SPOTS_APART_MM = 15
 
 
@@ -25,7 +34,8 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
 
     parts = _parts(random, PARTS[level - 1])
     spread_mm = dice.uniform("spread", 16, 30) / level**0.35
-    low, span = 5 * dice.integer("low", 3, 12), 10 * dice.integer("span", 3, 12)
+    (title, subject, coldest, hottest), share = dice.split("subject", SUBJECTS)
+    low, span = 5 * round((coldest + share * (hottest - coldest)) / 5), 10 * dice.integer("span", 2, 8)
     rise = _rise(parts, spread_mm)
     gain = span * dice.uniform("hottest", 0.85, 0.96) / np.ptp(rise)
     ambient = low + 0.03 * span - gain * rise.min()
@@ -60,18 +70,16 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
         for index, spot in enumerate(spots[:asked])
     ]
 
-    limit = round(float(np.quantile(board, 1 - dice.uniform("area", 0.06, 0.6))))
+    limit = round(float(np.quantile(board, 1 - dice.uniform("area", 0.05, 0.85))))
     within, over = AREA_TOLERANCE[level - 1], f"that is hotter than {limit} °C"
-    difference = f"the temperature at {names[0]} minus that at {names[1]}, with its sign"
-    left = area_over(field, limit, 1.5 * within, lambda x, _: x < WIDTH_MM / 2)
+    left = area_over(field, limit, within, lambda x, _: x < WIDTH_MM / 2)
     fields += [
-        Field("difference_k", difference, "K", derived("temperature_1_c - temperature_2_c")),
-        Field("hot_area_pct", f"the share of the whole board {over}", "%", area_over(field, limit, within)),
-        Field("cp_left_hot_area_pct", f"the share of the board's left half {over}", "%", left),
+        Field("hot_area_pct", f"the share of the whole {subject} {over}", "%", area_over(field, limit, within)),
+        Field("cp_left_hot_area_pct", f"the share of the {subject}'s left half {over}", "%", left),
     ]
     params = {"parts": parts, "spread_mm": spread_mm, "gain": gain, "ambient_c": ambient, "limit_c": limit}
-    question = "The thermal image shows a whole circuit board. Read its temperatures from the colour bar."
-    return Problem("Board temperature at full load", question, fields, {**params, "spots_mm": places[:asked]})
+    question = f"The thermal image shows a whole {subject}. Read its temperatures from the colour bar."
+    return Problem(title, question, fields, {**params, "spots_mm": places[:asked]})
 
 
 def _parts(random: np.random.Generator, count: int) -> list[list[float]]:

@@ -13,6 +13,7 @@ HIGHEST_LEVEL = 8
 CHANNELS = (3, 6, 12, 17, 20, 22, 24, 25)
 HOURS = np.linspace(0, 24, 289)
 TOLERANCE = 1.5  # percent of a full tank
+CAPACITIES_M3 = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 FOLLOWED = 3
 POOL = 1200  # tanks to choose from
 
@@ -20,8 +21,8 @@ POOL = 1200  # tanks to choose from
 def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     count, random = CHANNELS[level - 1], dice.generator("tanks")
     ax = sheet.axes((860, 560) if level == 1 else (1080, 690), margins=(72, 56, 24, 38 if level == 1 else 16))
-    ax.set(xlim=(0 if level == 1 else -2.4, 24), ylim=(0, 100), xlabel="Time (h)", ylabel="Tank level (%)")
-    ax.set(xticks=range(0, 25, 2), yticks=range(0, 101, 10))
+    ax.set(xlim=(0 if level == 1 else -2.4, 24), ylim=(0, 100), xlabel="Time (h)", ylabel="Contents (m³)")
+    ax.set(xticks=range(0, 25, 2))
 
     first_hour, second_hour = dice.integer("first_hour", 17, 23), dice.integer("second_hour", 16, 23)
     hours = [first_hour, second_hour, first_hour]
@@ -44,6 +45,10 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
         levels.append(tried[found])
         cycles[batch[found]] = np.nan  # no two tanks run in step
 
+    # The tanks were chosen in percent, on the same pixels.
+    m3_per_pct = dice.choice("capacity", CAPACITIES_M3) / 100
+    ax.set(ylim=(0, 100 * m3_per_pct), yticks=m3_per_pct * np.arange(0, 101, 10))
+
     # A transmitter may drop out. In most items that do show one, it is not asked.
     lost = 1 if dice.absent else count - 1 if count > FOLLOWED and dice.share("dropout") < 0.4 else None
     names = [f"TK-{number}" for number in random.choice(range(11, 60), count, replace=False)]
@@ -55,7 +60,7 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
         curves[index] = sheet.curve(
             ax,
             HOURS[logged],
-            levels[index][logged],
+            m3_per_pct * levels[index][logged],
             names[index],
             pen=pen,
             label="legend" if level == 1 else "start",
@@ -63,21 +68,22 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
         )
 
     def level_of(name: str, index: int, hour: int) -> Field:
-        return Field(name, f"the level of {names[index]} at {hour} h", "%", y_at(curves[index], hour, TOLERANCE))
+        read = y_at(curves[index], hour, TOLERANCE * m3_per_pct)
+        return Field(name, f"the contents of {names[index]} at {hour} h", "m³", read)
 
     names_of_reads = [
-        "first_level_pct",
-        "second_level_pct",
-        "cp_third_level_pct",
-        "cp_first_midway",
-        "cp_second_midway",
+        "first_m3",
+        "second_m3",
+        "cp_third_m3",
+        "cp_first_midway_m3",
+        "cp_second_midway_m3",
     ]
     fields = [level_of(name, *read) for name, read in zip(names_of_reads, reads, strict=True)]
-    gap = f"the level of {names[2]} minus that of {names[0]} at {first_hour} h, with its sign"
-    fields.append(Field("gap_pct", gap, "percentage points", derived("cp_third_level_pct - first_level_pct")))
-    question = "The log shows the levels of several tanks over a day. Read the levels of the named tanks."
-    params = {"tanks": tanks[:FOLLOWED], "first_hour": first_hour, "second_hour": second_hour}
-    return Problem("Tank farm levels, one day", question, fields, params)
+    gap = f"the contents of {names[2]} minus those of {names[0]} at {first_hour} h, with its sign"
+    fields.append(Field("gap_m3", gap, "m³", derived("cp_third_m3 - first_m3")))
+    question = "The log shows the contents of several tanks over a day. Read those of the named tanks."
+    params = {"tanks": tanks[:FOLLOWED], "first_hour": first_hour, "second_hour": second_hour, "m3_per_pct": m3_per_pct}
+    return Problem("Tank farm inventory, one day", question, fields, params)
 
 
 def _tanks(random: np.random.Generator, level: int) -> dict[str, Floats]:

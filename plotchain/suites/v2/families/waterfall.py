@@ -25,15 +25,17 @@ HIGHEST_LEVEL = 8
 ORDERS = (4, 6, 8, 10, 12, 13, 13, 14)
 RESONANCES = (2, 3, 4, 5, 6, 7, 8, 9)
 ASKED = (2, 3, 4, 5, 7, 9, 11, 13)
-SHARE_OF_BAR = (0.08, 0.06, 0.045, 0.038, 0.034, 0.034, 0.034, 0.034)
+SHARE_OF_BAR = (0.07, 0.05, 0.04, 0.036, 0.034, 0.034, 0.034, 0.034)
 RIDGE_PX = 7.4  # from the crest of an order to where it is 4 dB down
 SPECTRA, LINES = 200, 400
 # The title, the quantity, its unit, and the range of the colour bar's lowest level.
 MEASUREMENTS = (
-    ("Gearbox housing vibration, run-up", "Acceleration level", "dB re 1 µm/s²", 50, 90),
-    ("Cabin noise, run-up under load", "Sound pressure level", "dB re 20 µPa", 10, 45),
-    ("Compressor bearing vibration, run-up", "Velocity level", "dB re 1 nm/s", 55, 85),
-    ("Motor mount force, coast-down", "Force level", "dB re 1 N", -45, -10),
+    ("Gearbox housing vibration, run-up", "Acceleration level", "dB re 1 µm/s²", 60, 100),
+    ("Cabin noise, run-up under load", "Sound pressure level", "dB re 20 µPa", 5, 45),
+    ("Pump noise in the water tunnel, run-up", "Sound pressure level", "dB re 1 µPa", 110, 150),
+    ("Encoder ripple voltage, run-up", "Voltage level", "dBV", -140, -105),
+    ("Compressor bearing vibration, run-up", "Acceleration level", "dB re 1 g", -95, -65),
+    ("Motor mount force, coast-down", "Force level", "dB re 1 N", -50, -10),
 )
 # The lowest and highest speeds in rpm, and the step of those that are asked.
 RUNS = ((600, 3000, 100), (1000, 6000, 250), (1000, 4500, 250), (2000, 9000, 500), (400, 1800, 100))
@@ -41,7 +43,7 @@ RUNS = ((600, 3000, 100), (1000, 6000, 250), (1000, 4500, 250), (2000, 9000, 500
 
 def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     random, count = dice.generator("machine"), ORDERS[level - 1]
-    title, quantity, unit, *lowest = dice.choice("measurement", MEASUREMENTS)
+    (title, quantity, unit, least, most), share = dice.split("measurement", MEASUREMENTS)
     slowest, fastest, step = dice.choice("run", RUNS)
     orders = np.sort(random.permutation(np.arange(1, count + 3))[:count])
     top_hz = 10 * round(orders[-1] * fastest / 600 * dice.uniform("band", 0.66, 0.76))
@@ -49,7 +51,7 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     ax.set(xlim=(0, top_hz), ylim=(slowest, fastest), xlabel="Frequency (Hz)", ylabel="Shaft speed (rpm)")
     ax.tick_params(direction="out")
 
-    low, span = 5 * round(dice.uniform("low", *lowest) / 5), 10 * dice.integer("span", 5, 7)
+    low, span = 5 * round((least + share * (most - least)) / 5), 10 * dice.integer("span", 5, 7)
     slots = RESONANCES[level - 1]
     natural = top_hz * (0.1 + 0.85 * (np.arange(slots) + random.uniform(0.15, 0.85, slots)) / slots)
     modes = np.column_stack([natural, random.uniform(0.014, 0.028, slots) * top_hz, random.uniform(8, 50, slots)])
@@ -84,7 +86,9 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     points: list[tuple[int, int]] = []
     reads: list[Read] = []
     for index in range(asked + 1):
-        aim, used = low + span * dice.uniform(f"aim{index}", 0.25, 0.9), [order for order, _ in points]
+        # The reference mirrors the first read, so that their difference spreads as widely as it can.
+        height = dice.uniform(f"aim{index}", 0.25, 0.9) if index < asked else dice.uniform("aim0", 0.9, 0.25)
+        aim, used = low + span * height, [order for order, _ in points]
         ranked = sorted(crests, key=lambda one: abs((crests[one].truth or 0) - aim) + span * used.count(one[0]) / 8)
         reads.append(first_fair(crests[point] for point in ranked))
         points.append(next(point for point in ranked if crests[point] is reads[-1]))
