@@ -69,7 +69,7 @@ class ReportPlace:
         """The files that were written, and what the user should know of older ones."""
         outputs, notes = self._make_room(report)
         write_report(report, outputs.report)
-        write_text(outputs.markdown, markdown.run_summary(report))
+        write_text(outputs.markdown, markdown.run_summary(report, baseline))
         if not self._options.page:
             if is_ours_or_absent(outputs.page):
                 outputs.page.unlink(missing_ok=True)  # It would show another run than the report beside it.

@@ -29,11 +29,11 @@ LOOKS = ("datasheet", "textbook", "photo")
 HIGHEST_LEVEL = 7
 
 FACTORS = (0, 2, 4, 2, 2, 2, 2)  # figures that correct the loss
-POINTS = (1, 1, 2, 4, 6, 8, 10)  # operating points
+POINTS = (1, 1, 2, 7, 9, 10, 10)  # operating points
 CURVES = (3, 4, 5)  # of loss, below the first map
 FIRST_MAP = 4
-TOLERANCE_PX = (7, 4.5, 4.5, 4.5, 4.5, 4.5, 4.5)
-SHARE_OF_BAR = {4: 0.036, 5: 0.033, 6: 0.033, 7: 0.033}
+TOLERANCE_PX = (5.5, 4.5, 4.5, 4.5, 4.5, 4.5, 4.5)
+SHARE_OF_BAR = {4: 0.033, 5: 0.03, 6: 0.03, 7: 0.028}
 RATINGS_A = (8, 10, 12, 16, 25, 40, 60, 80, 120, 200)
 COOLING = ("No heat sink", "6 mm sink", "15 mm sink")
 

@@ -14,8 +14,8 @@ from plotchain.suites.v2.drawing.weave import Batch, Clearing, Weave
 LOOKS = ("textbook", "spreadsheet", "scan", "photo")
 HIGHEST_LEVEL = 7
 
-MODES = (3, 6, 11, 17, 22, 24, 26)
-FOLLOWED = (2, 2, 3, 4, 5, 5, 5)
+MODES = (3, 7, 14, 19, 22, 24, 26)
+FOLLOWED = (2, 2, 4, 5, 5, 5, 5)
 EXCHANGES = (2, 2, 3, 4, 4, 4, 4)  # how often a mode's energy moves between wall and liquid
 SHARES = np.linspace(0, 1, 241)
 # Samples at which a mode may be asked, far from its name, and on the way there.

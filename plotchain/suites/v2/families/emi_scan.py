@@ -11,7 +11,7 @@ from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair,
 LOOKS = ("textbook", "spreadsheet", "instrument", "scan", "photo")
 HIGHEST_LEVEL = 7
 
-HARMONICS = (10, 24, 52, 72, 122, 132, 142)  # in each panel
+HARMONICS = (10, 28, 84, 108, 128, 136, 142)  # in each panel
 BAND_MHZ = (30, 1000)
 MARGIN_DB, SPAN_DB = 6, 55
 CLEAR_PX = 6.5  # between a tip and a line
@@ -88,7 +88,7 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
 
     around, its_limit = (mhz[worst] - clock / 2, mhz[worst] + clock / 2), float(limit.at(mhz[worst]))
     worst_peak = f"the peak of {scans[0]} that exceeds the limit by the most dB"
-    excess = peak(traces[0], "y", 1.1 if level < 4 else 1.3, between=around, convert=lambda y: y - its_limit)
+    excess = peak(traces[0], "y", 0.7 if level < 4 else 1.1, between=around, convert=lambda y: y - its_limit)
     threshold = _threshold(dice, tips[0], limit.at(mhz), clear)
     first = f"the frequency of the lowest-frequency peak of {scans[0]} that is above {threshold} dBµV/m"
     fields += [

@@ -25,10 +25,10 @@ from plotchain.suites.v2.api import (
 LOOKS = ("instrument", "datasheet", "photo")
 HIGHEST_LEVEL = 6
 
-PULSES = (9, 17, 30, 48, 86, 92)  # across the screen, on each channel
+PULSES = (9, 19, 42, 76, 90, 94)  # across the screen, on each channel
 CHANNELS = (2, 3, 3, 4, 4, 4)
-TIME_TOLERANCE = (0.12, 0.12, 0.1, 0.09, 0.06, 0.06)  # of the time that a gate is on
-EDGE_TOLERANCE = (0.13, 0.11, 0.1, 0.08, 0.07, 0.07)  # in divisions
+TIME_TOLERANCE = (0.12, 0.12, 0.08, 0.06, 0.06, 0.06)  # of the time that a gate is on
+EDGE_TOLERANCE = (0.09, 0.07, 0.06, 0.05, 0.05, 0.05)  # in divisions
 TIMEBASES_US = (0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)  # a longer record takes a slower one
 NARROWEST_PX = 4.6  # of a pulse, and of a gap
 CLEAR_PX = 7.0  # between a current's peak and its cursor
@@ -101,7 +101,7 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     sheet.readout(f"Time {step} µs/div")
 
     on, off, _ = max(phases[1], key=lambda pulse: (pulse[2], pulse[1] - pulse[0]))
-    top = y_at(gates[1].curve, (on + off) / 2, convert=lambda y: volts * (y - gates[1].ground))
+    top = y_at(gates[1].curve, (on + off) / 2, 0.08 * volts, convert=lambda y: volts * (y - gates[1].ground))
     since = "the time from the left edge of the grid to"
     first, second = (gate.curve.name for gate in gates)
     high = f"the high level of {second} above its ground: the flat top of its full pulses, without overshoot"

@@ -34,7 +34,7 @@ HIGHEST_LEVEL = 7
 
 TRIMS = (3, 4, 6)
 SYSTEMS = (1, 2, 3)
-TOLERANCE_PX = (8, 6, 5)
+TOLERANCE_PX = (6, 5, 5)
 FIRST_LOG = 4
 LOGS = {4: (460, 4, 3), 5: (720, 4, 4), 6: (760, 5, 5), 7: (760, 5, 8)}  # marks, pumps, and counts that are asked
 RUNOUT = 1.45  # where a curve ends, in flows at best efficiency

@@ -12,10 +12,11 @@ from plotchain.suites.v2.families._smith_room import MARKER, SAMPLES, Complexes,
 LOOKS = ("textbook", "datasheet", "instrument", "scan", "photo")
 HIGHEST_LEVEL = 7
 
-TRACES = (2, 5, 10, 16, 19, 20, 21)
-FOLLOWED = (2, 2, 3, 3, 4, 4, 4)
+TRACES = (2, 6, 13, 18, 19, 20, 21)
+FOLLOWED = (2, 2, 3, 4, 4, 4, 4)
 CROSSINGS = 1.8  # of an asked trace by each other one, if there is room
-TOLERANCE_PX = (9, 7, 7, 7, 7, 7, 7)
+TOLERANCE_PX = (7, 5, 5, 5, 5, 5, 5)
+MARKERS_APART_PX = 20
 SHORTEST = (1.8, 2.4, 2.8, 3.0, 3.0, 3.0, 3.0)  # the way from a name to a marker that is asked, in radii of the chart
 SWEEP = np.linspace(-1, 1, SAMPLES, dtype=np.float32)  # the detuning, across the band
 DESIGNS, TURNS, POOL, POOLS = 2500, 16000, 900, 36
@@ -54,7 +55,7 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
         0.72 * dice.share(f"mismatch{index}") * np.exp(2j * np.pi * dice.share(f"phase{index}"))
         for index in range(followed)
     ]
-    room = Room(radius, numbers, 2.5 * TOLERANCE_PX[level - 1] + 2)
+    room = Room(radius, numbers, MARKERS_APART_PX)
     antennas = _choose(random, room, count, aims, SHORTEST[level - 1])
     traces = _reflection(antennas, SWEEP)
 

@@ -20,9 +20,9 @@ from plotchain.suites.v2.api import (
 LOOKS = ("textbook", "datasheet", "spreadsheet", "scan", "photo")
 HIGHEST_LEVEL = 7
 
-SPECIMENS = (30, 90, 220, 480, 800, 900, 1000)
+SPECIMENS = (30, 100, 300, 660, 820, 900, 1000)
 LOTS = (3, 3, 4, 4, 4, 5, 5)
-SCATTER = (0.09, 0.1, 0.11, 0.13, 0.15, 0.17, 0.19)  # of log10 of the strength
+SCATTER = (0.09, 0.1, 0.12, 0.145, 0.155, 0.17, 0.19)  # of log10 of the strength
 SHAPES = ("o", "s", "^", "D", "v")
 CYCLES = (1e4, 1e7)
 SPLIT_CYCLES = 1e5, 1e6
@@ -82,7 +82,7 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     sheet.guide(ax, CYCLES, design_line(np.array(CYCLES)), "Design line", limit=True, dash=0, label="legend")
 
     third = unused if dice.absent else names[2]
-    highest = position(marks[2], "y", Tolerance(0, 0.04), index=int(stress[lot == 2].argmax()))
+    highest = position(marks[2], "y", Tolerance(0, 0.03), index=int(stress[lot == 2].argmax()))
     counted = "the number of specimens of {} that lie below the design line"
     early = f"{counted.format(names[0])} and failed in fewer than {split:,.0f} cycles"
     fields = [

@@ -12,8 +12,8 @@ HIGHEST_LEVEL = 8
 WIDTH_MM, HEIGHT_MM = 160, 120  # in cells of a millimetre
 PARTS = (3, 5, 8, 12, 16, 20, 25, 30)
 SPOTS_ASKED = (2, 3, 5, 8, 10, 11, 12, 13)
-SHARE_OF_BAR = (0.08, 0.06, 0.045, 0.035, 0.035, 0.035, 0.035, 0.035)
-AREA_TOLERANCE = (6, 5, 4, 4, 4, 4, 4, 4)
+SHARE_OF_BAR = (0.07, 0.055, 0.04, 0.032, 0.03, 0.03, 0.03, 0.03)
+AREA_TOLERANCE = (5, 4, 3.5, 3, 3, 3, 3, 3)
 # The title, what it shows, and the range of the colour bar's lowest temperature.
 SUBJECTS = (
     ("Board temperature in a cold-start test", "circuit board", -65, -15),

@@ -10,7 +10,7 @@ from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair,
 LOOKS = ("textbook", "spreadsheet", "instrument", "scan", "photo")
 HIGHEST_LEVEL = 8
 
-CHANNELS = (3, 6, 12, 17, 20, 22, 24, 25)
+CHANNELS = (3, 7, 14, 18, 20, 22, 24, 25)
 HOURS = np.linspace(0, 24, 289)
 TOLERANCE = 1.5  # percent of a full tank
 CAPACITIES_M3 = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)

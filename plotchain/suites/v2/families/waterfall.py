@@ -24,7 +24,7 @@ HIGHEST_LEVEL = 8
 
 ORDERS = (4, 6, 8, 10, 12, 13, 13, 14)
 RESONANCES = (2, 3, 4, 5, 6, 7, 8, 9)
-ASKED = (2, 3, 4, 5, 7, 9, 11, 13)
+ASKED = (2, 3, 5, 7, 8, 9, 11, 13)
 SHARE_OF_BAR = (0.07, 0.05, 0.04, 0.036, 0.034, 0.034, 0.034, 0.034)
 RIDGE_PX = 7.4  # from the crest of an order to where it is 4 dB down
 SPECTRA, LINES = 200, 400
