@@ -3,10 +3,10 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from plotchain.reporting.entries import attempts
-from plotchain.reporting.schema import Attempt, Count, FieldEntry, ItemEntry, Rate, Totals
+from plotchain.reporting.schema import Attempt, Count, ItemEntry, Rate, Totals
 
 Z_95 = 1.959963984540054
 _DIFFICULTY_ORDER = {"clean": 0, "moderate": 1, "edge": 2}
@@ -50,61 +50,69 @@ def tidy(count: Count) -> Count:
     return round(count) if abs(count - round(count)) < 1e-9 else count
 
 
-def mean_over_repeats(item: Attempt, count: Callable[[Attempt], Count]) -> Count:
-    repeats = attempts(item)
-    return count(item) if len(repeats) == 1 else sum(map(count, repeats)) / len(repeats)
-
-
 def pass_share(item: Attempt) -> Count | None:
     """None for an item that lacks a reply: it is in no rate."""
-    return None if item["passed"] is None else mean_over_repeats(item, lambda attempt: int(bool(attempt["passed"])))
+    if item["passed"] is None:
+        return None
+    repeats = attempts(item)
+    return sum(bool(attempt["passed"]) for attempt in repeats) / len(repeats)
 
 
 def checkpoint_share(item: Attempt) -> Count | None:
     """How often all checkpoints passed. None for an item without any."""
-    if item["passed"] is None or not any(map(_is_checkpoint, item.get("fields", {}).values())):
+    if item["passed"] is None or not any(field["checkpoint"] for field in item.get("fields", {}).values()):
         return None
-    return mean_over_repeats(item, lambda attempt: int(all(_verdicts(attempt, _is_checkpoint))))
+    return _field_counts(item).all_checkpoints
 
 
 def item_rate(items: Sequence[Attempt]) -> Rate:
     return rate(map(pass_share, items))
 
 
-def field_rate(items: Sequence[Attempt], counts: Callable[[FieldEntry], bool]) -> Rate:
-    return clustered_rate(_cluster(item, counts) for item in items if item["passed"] is not None)
+def derived_rate(items: Sequence[Attempt]) -> Rate:
+    """Of the final fields that have a formula."""
+    clusters = []
+    for repeats in (attempts(item) for item in items if item["passed"] is not None):
+        fields = [field for attempt in repeats for field in attempt["fields"].values()]
+        verdicts = [field["passed"] for field in fields if field["derived"] and not field["checkpoint"]]
+        clusters.append((sum(verdicts) / len(repeats), len(verdicts) // len(repeats)))
+    return clustered_rate(clusters)
 
 
 def totals(items: Sequence[Attempt]) -> Totals:
     answered = [item for item in items if item["passed"] is not None]
-    final = [_cluster(item, lambda field: not field["checkpoint"]) for item in answered]
-    checkpoints = [_cluster(item, _is_checkpoint) for item in answered]
+    counts = list(map(_field_counts, answered))
     return {
         "items": item_rate(answered),
-        "fields": clustered_rate((a + b, n + m) for (a, n), (b, m) in zip(final, checkpoints, strict=True)),
-        "final_fields": clustered_rate(final),
-        "checkpoint_fields": clustered_rate(checkpoints),
-        "items_all_checkpoints": rate(map(checkpoint_share, answered)),
-        "items_all_fields": rate(mean_over_repeats(item, _all_fields_pass) for item in answered),
+        "fields": clustered_rate(
+            (own.final + own.checkpoints, own.finals_asked + own.checkpoints_asked) for own in counts
+        ),
+        "final_fields": clustered_rate((own.final, own.finals_asked) for own in counts),
+        "checkpoint_fields": clustered_rate((own.checkpoints, own.checkpoints_asked) for own in counts),
+        "items_all_checkpoints": rate(own.all_checkpoints for own in counts if own.checkpoints_asked),
+        "items_all_fields": rate(own.all_fields for own in counts),
     }
 
 
-def _cluster(item: Attempt, counts: Callable[[FieldEntry], bool]) -> tuple[Count, int]:
-    verdicts = [verdict for attempt in attempts(item) for verdict in _verdicts(attempt, counts)]
-    repeats = len(attempts(item))
-    return sum(verdicts) / repeats, len(verdicts) // repeats
+class _FieldCounts(NamedTuple):
+    """What passed in one item, as means over its repeats."""
+
+    final: Count
+    checkpoints: Count
+    all_checkpoints: Count
+    all_fields: Count
+    finals_asked: int
+    checkpoints_asked: int
 
 
-def _verdicts(attempt: Attempt, counts: Callable[[FieldEntry], bool]) -> list[bool]:
-    return [field["passed"] for field in attempt["fields"].values() if counts(field)]
-
-
-def _is_checkpoint(field: FieldEntry) -> bool:
-    return field["checkpoint"]
-
-
-def _all_fields_pass(attempt: Attempt) -> int:
-    return int(all(field["passed"] for field in attempt["fields"].values()))
+def _field_counts(item: Attempt) -> _FieldCounts:
+    repeats = []
+    for attempt in attempts(item):
+        final = [field["passed"] for field in attempt["fields"].values() if not field["checkpoint"]]
+        checks = [field["passed"] for field in attempt["fields"].values() if field["checkpoint"]]
+        repeats.append((sum(final), sum(checks), all(checks), all(final + checks)))
+    passed, checkpoints, all_checkpoints, all_fields = (sum(own) / len(repeats) for own in zip(*repeats, strict=True))
+    return _FieldCounts(passed, checkpoints, all_checkpoints, all_fields, len(final), len(checks))
 
 
 def grouped(

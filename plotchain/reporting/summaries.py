@@ -90,7 +90,7 @@ def _causes(items: Sequence[ItemEntry]) -> Causes:
         "invented": counts["invented"],
         "format": counts["format"],
         "right_on_wrong_reads": sum(field["wrong_reads"] for field in final),
-        "derived_fields": rates.field_rate(items, lambda field: field["derived"] and not field["checkpoint"]),
+        "derived_fields": rates.derived_rate(items),
         "mistakes": {mistake: mistakes[mistake] for mistake in get_args(Mistake)},
     }
 

@@ -5,13 +5,12 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NoReturn
+from typing import TYPE_CHECKING, Literal, NoReturn
 
 from plotchain._util import limits
-from plotchain.scoring.answer_choice import choose_answer
-from plotchain.scoring.asked_fields import AskedFields
-from plotchain.scoring.markup import plain, plain_characters
-from plotchain.scoring.thinking import without_thinking
+
+if TYPE_CHECKING:
+    from plotchain.scoring.asked_fields import AskedFields
 
 Ending = Literal["complete", "truncated", "refused"]
 ReplyStatus = Literal["ok", "empty", "truncated", "refused", "unparsable"]
@@ -46,15 +45,25 @@ def parse_reply(
     strict = is_object and not fenced
     if isinstance(whole, dict) and whole and whole.keys() == nothing.keys() and all(map(_is_plain, whole.values())):
         return Parsed("ok", nothing | whole, strict, frozenset(name for name in whole if whole[name] is None))
+    return _parse_loosely(whole if isinstance(whole, str) else text, nothing, units or {}, is_object, strict)
 
-    text = plain_characters(whole if isinstance(whole, str) else text)
+
+def _parse_loosely(
+    text: str, nothing: dict[str, float | None], units: Mapping[str, str], is_object: bool, strict: bool
+) -> Parsed:
+    # Their patterns take long to compile, and plain JSON needs none of them.
+    from plotchain.scoring.answer_choice import choose_answer
+    from plotchain.scoring.markup import plain, plain_characters
+    from plotchain.scoring.thinking import without_thinking
+
+    text = plain_characters(text)
     visible, still_thinking = (text, False) if is_object else without_thinking(text)
     if still_thinking:
         return Parsed("truncated", nothing)
     visible = plain(visible)
     if not visible.strip():
         return Parsed("empty", nothing)
-    answer = choose_answer(visible, _asked(tuple(nothing), tuple((units or {}).items())))
+    answer = choose_answer(visible, _asked(tuple(nothing), tuple(units.items())))
     if isinstance(answer, str):
         return Parsed("unparsable" if strict else answer, nothing, strict)
     return Parsed(
@@ -67,7 +76,9 @@ def parse_reply(
 
 
 @lru_cache(maxsize=256)
-def _asked(fields: tuple[str, ...], units: tuple[tuple[str, str], ...]) -> AskedFields:
+def _asked(fields: tuple[str, ...], units: tuple[tuple[str, str], ...]) -> "AskedFields":
+    from plotchain.scoring.asked_fields import AskedFields
+
     return AskedFields(fields, dict(units))
 
 

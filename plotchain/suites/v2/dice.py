@@ -1,6 +1,6 @@
 """Random draws that (seed, family, level, number) decide, and the attempt where an item is drawn again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,6 +29,11 @@ class Dice(dice.Dice):
         ten, place = divmod(self.index, 10)
         rung = first._shuffled(_LEVELS, "absent", ten // _LEVELS)[ten % _LEVELS]
         return place == rung + _LEVELS * (first._hash("absent", "number", ten) % 2)
+
+    def among_first(self, levels: int) -> "Dice":
+        """For an answer that only the first few levels ask: their items alone then cover its range evenly."""
+        number, rung = divmod(self.index, _LEVELS)
+        return replace(self, index=number * levels + rung)
 
     def integer(self, name: str, low: int, high: int) -> int:
         """From `low` to `high`, both included."""

@@ -76,8 +76,9 @@ def _reach(dice: Dice) -> int:
 def _switched_beams(dice: Dice, level: int, sheet: Sheet, ax: Axes) -> Problem:
     random, count, lobes = dice.generator("beams"), BEAMS[level - 1], LOBES[level - 1]
     within_db, within_deg = (0.9, 1.8) if level == 1 else (0.7, 1.3)
-    aim, half = dice.uniform("aim", -55, 55), dice.uniform("width", 15, 52 if level == 1 else 38)
-    asked = beam(random, lobes, aim, half, 0, dice.uniform("side", -21, -7))
+    even = dice.among_first(len(BEAMS))
+    aim, half = even.uniform("aim", -55, 55), even.uniform("width", 12, 46)
+    asked = beam(random, lobes, aim, half, 0, even.uniform("side", -22, -6))
     main, highest = np.argsort(-asked["lobes_db"])[:2]
     nulls = asked["nulls_deg"]
     around = [(aim + side * half / 2, -3, 2.4 * within_deg, 0.8) for side in (-1, 1)]

@@ -28,7 +28,7 @@ from plotchain.suites.v2.api import (
 LOOKS = ("textbook", "datasheet", "scan", "photo")
 HIGHEST_LEVEL = 7
 
-LINES = (4, 5, 9, 14, 19, 21, 23)  # in the first panel
+LINES = (4, 5, 9, 15, 19, 21, 23)  # in the first panel
 CASES = (1, 2, 3, 3, 5, 5, 5)
 CORRECTIONS = ("m", "mw", "mswo", "mso", "mso", "mso", "mso")  # by initial: mass, slope, wind, obstacle
 SHARE_OF_SCALE = (0.025, 0.02, 0.016, 0.016, 0.016, 0.016, 0.016)  # the tolerance

@@ -98,7 +98,8 @@ def _selection(dice: Dice, level: int, sheet: Sheet, axes: list[Axes], pump: Pum
         )
 
     # NPSHr depends on the impeller's eye, so it is the same for every trim. It was tested over part of the range.
-    twin, step = sheet.twin(ax), dice.choice("npsh", (1, 2, 3, 5) if units.head == "m" else (5, 10, 15, 25))
+    steps = (0.5, 1, 2, 3, 5) if units.head == "m" else (2, 5, 10, 15, 25)
+    twin, step = sheet.twin(ax), dice.among_first(FIRST_LOG - 1).choice("npsh", steps)
     twin.set(ylim=(0, 8 * step), yticks=step * np.arange(4))
     twin.set_ylabel(f"NPSHr ({units.head})", y=0.19)
     npsh = {"least": step * dice.uniform("least", 0.35, 0.95), "rise": step * dice.uniform("rise", 0.25, 0.45)}
