@@ -11,7 +11,7 @@ BENCHMARKS = {
     "rate_limit": "live",
     "live_record": "live",
     "generation": "suite",
-    "generation_memory": "suite",
+    "generation_v2": "suite",
     "reference_speed": "suite",
     "page": "page",
     "gate": "gate",

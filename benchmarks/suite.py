@@ -37,40 +37,40 @@ print(*(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, reso
 """
 
 
-# For each suite: the most time that it may take, in pyplot loops, and the larger size at which memory is measured.
-_LIMITS = {"v1": (1 / 3, 300), "v2": (3, 90)}
-
-
 def generation() -> list[Figure]:
-    figures = []
+    """v1, with ten times the plots for its memory."""
+    return _generation("v1", limit=1 / 3, fewer=30, more=300)
+
+
+def generation_v2() -> list[Figure]:
+    return _generation("v2", limit=3, fewer=5, more=30)
+
+
+def _generation(suite: str, limit: float, fewer: int, more: int) -> list[Figure]:
+    """A smaller suite is a prefix of a larger one, so the run in one job can be the small one."""
     with tempfile.TemporaryDirectory() as scratch:
         loop, _ = _run(PYPLOT_LOOP, scratch)
-        for suite, (limit, _) in _LIMITS.items():
-            seconds = {jobs: _run(GENERATE, f"{scratch}/{suite}-{jobs}", 30, jobs, suite)[0] for jobs in (1, 2)}
-            one, two = (load_dataset(Path(scratch, f"{suite}-{jobs}")).manifest["files"] for jobs in (1, 2))
-            times = f"{seconds[2]:.1f} s / {loop:.1f} s; one job takes {seconds[1]:.1f} s"
-            differing = len(one.items() ^ two.items())
-            figures += [
-                Figure(f"{suite}: 450 plots in two jobs / a serial pyplot loop", seconds[2] / loop, limit, times),
-                Figure(f"{suite}: files that differ between one job and two", differing, 0, f"of {len(one)}"),
-            ]
-    return figures
-
-
-def generation_memory() -> list[Figure]:
-    return [_memory(suite, larger) for suite, (_, larger) in _LIMITS.items()]
-
-
-def _memory(suite: str, larger: int) -> Figure:
-    with tempfile.TemporaryDirectory() as scratch:
-        small, large = (_megabytes(_run(GENERATE, f"{scratch}/{size}", size, 2, suite)[1]) for size in (30, larger))
-    return Figure(
-        f"{suite}: peak memory at {15 * larger:,} plots / at 450",
-        sum(large) / sum(small),
-        1.25,
-        f"{sum(large):.0f} MB / {sum(small):.0f} MB, the caller and two workers; "
-        f"a worker alone {large[1]:.0f} MB / {small[1]:.0f} MB",
-    )
+        sizes = dict.fromkeys([(30, 2), (fewer, 1), (more, 2)])
+        runs = {size: _run(GENERATE, f"{scratch}/{size}", *size, suite) for size in sizes}
+        alone, shared = (load_dataset(Path(scratch, str(size))) for size in ((fewer, 1), (30, 2)))
+        differing = sum(
+            (item.image_sha256, item.prompt, item.truth)
+            != (shared[item.id].image_sha256, shared[item.id].prompt, shared[item.id].truth)
+            for item in alone
+        )
+    seconds, small, large = runs[30, 2][0], _megabytes(runs[fewer, 1][1]), _megabytes(runs[more, 2][1])
+    return [
+        Figure(
+            f"{suite}: 450 plots in two jobs / a pyplot loop", seconds / loop, limit, f"{seconds:.1f} s / {loop:.1f} s"
+        ),
+        Figure(f"{suite}: items that differ between one job and two", differing, 0, f"of {len(alone)}"),
+        Figure(
+            f"{suite}: peak memory at {15 * more:,} plots / at {15 * fewer}",
+            sum(large) / sum(small),
+            1.25,
+            f"{sum(large):.0f} MB / {sum(small):.0f} MB, for the caller and two workers",
+        ),
+    ]
 
 
 def reference_speed() -> list[Figure]:

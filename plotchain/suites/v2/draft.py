@@ -22,6 +22,8 @@ from plotchain.suites.v2.looks.style import style_of
 from plotchain.suites.v2.problem import Derived, Problem
 from plotchain.suites.v2.reads.picture import Picture
 
+_ATTEMPTS_IN_ONE_STYLE = 9
+
 
 class Draft:
     """Raises Unfair if its geometry is. Nothing is rendered until a picture or a proof is asked for."""
@@ -29,8 +31,10 @@ class Draft:
     def __init__(self, family: Family, seed: int, level: int, number: int, attempt: int) -> None:
         self.attempt = attempt
         # Redraws keep the look, so that a look in which draws fail more often is no rarer for it.
-        self._look_dice = looks = Dice.of(seed, family.name, level, number)
-        self.look = looks.choice("look", family.looks)
+        self.look = Dice.of(seed, family.name, level, number).choice("look", family.looks)
+        # After many, its font or tilt may be the trouble.
+        restyled = attempt if attempt >= _ATTEMPTS_IN_ONE_STYLE else 0
+        self._look_dice = looks = Dice.of(seed, family.name, level, number, restyled)
         self.style = style_of(self.look, family.looks, looks)
         dice = Dice.of(seed, family.name, level, number, attempt)
         with self._settings():

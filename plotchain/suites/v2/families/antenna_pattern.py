@@ -23,10 +23,10 @@ from plotchain.suites.v2.api import (
 from plotchain.suites.v2.families._antenna_lobes import SECTOR, Cut, beam, gain, large_array, null_angles
 
 LOOKS = ("textbook", "datasheet", "instrument", "scan", "photo")
-HIGHEST_LEVEL = 7
+HIGHEST_LEVEL = 8
 
 BEAMS = (2, 3)  # at the first levels
-LOBES = (9, 14, 72, 104, 140, 156, 172)
+LOBES = (9, 14, 72, 104, 140, 156, 172, 180)
 BANDS = ("2.4 GHz", "3.5 GHz", "5.8 GHz", "9.4 GHz", "14 GHz", "28 GHz")
 ANGLES = "Angles are positive clockwise from the top, from −180° to 180°, and the outer ring is 0 dB."
 

@@ -11,11 +11,11 @@ from plotchain.suites.v2.drawing.weave import Clearing, Weave
 from plotchain.suites.v2.families._servo_loops import SWEEP, Loops
 
 LOOKS = ("textbook", "spreadsheet", "instrument", "scan", "photo")
-HIGHEST_LEVEL = 7
+HIGHEST_LEVEL = 8
 
-CORNERS = (2, 4, 10, 13, 16, 17, 18)
-FOLLOWED = (1, 2, 3, 3, 3, 3, 3)
-FLEXIBLE_MODES = (1, 2, 3, 4, 4, 5, 5)
+CORNERS = (2, 4, 10, 13, 16, 17, 18, 19)
+FOLLOWED = (1, 2, 3, 3, 3, 3, 3, 3)
+FLEXIBLE_MODES = (1, 2, 3, 4, 4, 5, 5, 5)
 GAIN_DB, PHASE_DEG, FREQUENCY_SHARE = 0.9, 3.0, 0.08  # tolerances, and a fifth more at level 1
 AXES = ("Robot shoulder joint", "Gantry axis", "Antenna azimuth drive", "Telescope elevation axis", "Camera gimbal")
 ORDINALS = ("first", "second", "third")

@@ -12,12 +12,12 @@ from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Toleran
 from plotchain.suites.v2.drawing.weave import Batch, Clearing, Weave
 
 LOOKS = ("textbook", "spreadsheet", "scan", "photo")
-HIGHEST_LEVEL = 7
+HIGHEST_LEVEL = 8
 
-MODES = (4, 9, 17, 23, 25, 27, 29)
-FOLLOWED = (2, 2, 4, 6, 6, 6, 6)
-BENDS = (1, 2, 3, 4, 4, 4, 4)  # changes of a mode's support stiffness along the run-up
-EARLIEST = (0.25, 0.35, 0.5, 0.62, 0.68, 0.7, 0.7)  # of the critical speeds that are asked
+MODES = (4, 9, 17, 23, 25, 27, 29, 30)
+FOLLOWED = (2, 2, 4, 6, 6, 6, 6, 6)
+BENDS = (1, 2, 3, 4, 4, 4, 4, 4)  # changes of a mode's support stiffness along the run-up
+EARLIEST = (0.25, 0.35, 0.5, 0.62, 0.68, 0.7, 0.7, 0.7)  # of the critical speeds that are asked
 # The top speed in rpm, and the top of the scale and its step in Hz.
 RANGES = ((4000, 350, 50), (5000, 450, 50), (6000, 500, 50), (8000, 700, 100), (9000, 800, 100), (10000, 900, 100))
 RANGES_OF_PINIONS = ((12000, 1000, 100), (14000, 1200, 100), (16000, 1400, 200), (20000, 1800, 200))

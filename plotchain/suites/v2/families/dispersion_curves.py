@@ -12,11 +12,11 @@ from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair,
 from plotchain.suites.v2.drawing.weave import Batch, Clearing, Weave
 
 LOOKS = ("textbook", "spreadsheet", "scan", "photo")
-HIGHEST_LEVEL = 7
+HIGHEST_LEVEL = 8
 
-MODES = (3, 7, 14, 19, 22, 24, 26)
-FOLLOWED = (2, 2, 4, 5, 5, 5, 5)
-EXCHANGES = (2, 2, 3, 4, 4, 4, 4)  # how often a mode's energy moves between wall and liquid
+MODES = (3, 7, 14, 19, 22, 24, 26, 27)
+FOLLOWED = (2, 2, 4, 5, 5, 5, 5, 5)
+EXCHANGES = (2, 2, 3, 4, 4, 4, 4, 4)  # how often a mode's energy moves between wall and liquid
 SHARES = np.linspace(0, 1, 241)
 # Samples at which a mode may be asked, far from its name, and on the way there.
 ASKED_AT, MIDWAY_AT = (48, 60, 72, 84), (132, 144, 156, 168)

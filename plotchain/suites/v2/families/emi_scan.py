@@ -9,9 +9,9 @@ from scipy import ndimage
 from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair, peak, tally, to_data, to_pixels, x_at
 
 LOOKS = ("textbook", "spreadsheet", "instrument", "scan", "photo")
-HIGHEST_LEVEL = 7
+HIGHEST_LEVEL = 8
 
-HARMONICS = (10, 28, 84, 108, 128, 136, 142)  # in each panel
+HARMONICS = (10, 28, 84, 108, 128, 136, 142, 148)  # in each panel
 BAND_MHZ = (30, 1000)
 MARGIN_DB, SPAN_DB = 6, 55
 CLEAR_PX = 6.5  # between a tip and a line
@@ -111,7 +111,7 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
 
 def _panels(sheet: Sheet, level: int, limit: Limit) -> list[Axes]:
     size = (1260, 580) if level > 3 else (1120, 580) if level > 1 else (920, 580)
-    axes = sheet.panels(1 + (level > 3), 1, size, margins=(78, 56, 72, 12), joined=True)
+    axes = sheet.panels(1 + (level > 3), 1, size, margins=(88, 56, 72, 12), joined=True)
     low = limit.levels[0] - 24
     labels = ["Horizontal\n(dBµV/m)", "Vertical\n(dBµV/m)"] if level > 3 else ["Field strength (dBµV/m)"]
     for ax, label in zip(axes, labels, strict=True):

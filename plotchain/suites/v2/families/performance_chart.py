@@ -26,12 +26,12 @@ from plotchain.suites.v2.api import (
 )
 
 LOOKS = ("textbook", "datasheet", "scan", "photo")
-HIGHEST_LEVEL = 7
+HIGHEST_LEVEL = 8
 
-LINES = (4, 5, 9, 15, 19, 21, 23)  # in the first panel
-CASES = (1, 2, 3, 3, 5, 5, 5)
-CORRECTIONS = ("m", "mw", "mswo", "mso", "mso", "mso", "mso")  # by initial: mass, slope, wind, obstacle
-SHARE_OF_SCALE = (0.025, 0.02, 0.016, 0.016, 0.016, 0.016, 0.016)  # the tolerance
+LINES = (4, 5, 9, 15, 19, 21, 23, 24)  # in the first panel
+CASES = (1, 2, 3, 3, 5, 5, 5, 5)
+CORRECTIONS = ("m", "mw", "mswo", "mso", "mso", "mso", "mso", "mso")  # by initial: mass, slope, wind, obstacle
+SHARE_OF_SCALE = (0.025, 0.02, 0.016, 0.016, 0.016, 0.016, 0.016, 0.016)  # the tolerance
 FIRST_FORECAST = 4
 SCALES = (("m", 250), ("m", 500), ("m", 750), ("ft", 1000), ("ft", 1500), ("ft", 2500), ("ft", 4000))
 LOW, HIGH = 0.6, 2.2  # the vertical scale, in distances on a standard day at sea level

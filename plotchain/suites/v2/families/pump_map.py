@@ -30,13 +30,14 @@ from plotchain.suites.v2.api import (
 from plotchain.suites.v2.families._pump import UNITS, Pump, Units, sized
 
 LOOKS = ("textbook", "datasheet", "spreadsheet", "scan", "photo")
-HIGHEST_LEVEL = 7
+HIGHEST_LEVEL = 8
 
 TRIMS = (3, 4, 6)
 SYSTEMS = (1, 2, 3)
 TOLERANCE_PX = (6, 5, 5)
 FIRST_LOG = 4
-LOGS = {4: (460, 4, 3), 5: (720, 4, 4), 6: (760, 5, 5), 7: (760, 5, 8)}  # marks, pumps, and counts that are asked
+# Marks, pumps, and counts that are asked.
+LOGS = {4: (460, 4, 3), 5: (720, 4, 4), 6: (760, 5, 5), 7: (760, 5, 8), 8: (760, 5, 10)}
 RUNOUT = 1.45  # where a curve ends, in flows at best efficiency
 MARK_PX = 9.5
 

@@ -10,14 +10,14 @@ from plotchain.suites.v2.api import Dice, Field, Problem, Read, Sheet, Unfair, a
 from plotchain.suites.v2.families._smith_room import MARKER, SAMPLES, Complexes, Room
 
 LOOKS = ("textbook", "datasheet", "instrument", "scan", "photo")
-HIGHEST_LEVEL = 7
+HIGHEST_LEVEL = 8
 
-TRACES = (2, 6, 13, 18, 19, 20, 21)
-FOLLOWED = (2, 2, 3, 4, 4, 4, 4)
+TRACES = (2, 6, 13, 18, 19, 20, 21, 22)
+FOLLOWED = (2, 2, 3, 4, 4, 4, 4, 4)
 CROSSINGS = 1.8  # of an asked trace by each other one, if there is room
-TOLERANCE_PX = (7, 5, 5, 5, 5, 5, 5)
+TOLERANCE_PX = (7, 5, 5, 5, 5, 5, 5, 5)
 MARKERS_APART_PX = 20
-SHORTEST = (1.8, 2.4, 2.8, 3.0, 3.0, 3.0, 3.0)  # the way from a name to a marker that is asked, in radii of the chart
+SHORTEST = (1.8, 2.4, 2.8, 3.0, 3.0, 3.0, 3.0, 3.0)  # from a name to its marker, in radii of the chart
 SWEEP = np.linspace(-1, 1, SAMPLES, dtype=np.float32)  # the detuning, across the band
 DESIGNS, TURNS, POOL, POOLS = 2500, 16000, 900, 36
 NUMBERED = (0.2, 0.5, 1, 2, 5)

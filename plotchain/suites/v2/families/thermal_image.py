@@ -70,11 +70,16 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
         for index, spot in enumerate(spots[:asked])
     ]
 
-    limit = round(float(np.quantile(board, 1 - dice.uniform("area", 0.05, 0.85))))
-    within, over = AREA_TOLERANCE[level - 1], f"that is hotter than {limit} °C"
-    left = area_over(field, limit, within, lambda x, _: x < WIDTH_MM / 2)
+    # A low limit runs through the plate's even background, where no picture can place it. So raise it until one can.
+    within = AREA_TOLERANCE[level - 1]
+    for hot_share in dice.uniform("area", 0.05, 0.85) * 0.75 ** np.arange(6):
+        limit = round(float(np.quantile(board, 1 - hot_share)))
+        whole, left = area_over(field, limit, within), area_over(field, limit, within, lambda x, _: x < WIDTH_MM / 2)
+        if whole.fair and left.fair:
+            break
+    over = f"that is hotter than {limit} °C"
     fields += [
-        Field("hot_area_pct", f"the share of the whole {subject} {over}", "%", area_over(field, limit, within)),
+        Field("hot_area_pct", f"the share of the whole {subject} {over}", "%", whole),
         Field("cp_left_hot_area_pct", f"the share of the {subject}'s left half {over}", "%", left),
     ]
     params = {"parts": parts, "spread_mm": spread_mm, "gain": gain, "ambient_c": ambient, "limit_c": limit}
