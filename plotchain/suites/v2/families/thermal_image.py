@@ -4,16 +4,29 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from scipy import fft, ndimage
 
-from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair, absent, area_over, colour_at
+from plotchain.suites.v2.api import (
+    ColourField,
+    Dice,
+    Field,
+    Floats,
+    Problem,
+    Read,
+    Sheet,
+    Unfair,
+    absent,
+    colour_at,
+    field_statistic,
+)
 
 LOOKS = ("textbook", "instrument", "photo")
 HIGHEST_LEVEL = 8
 
 WIDTH_MM, HEIGHT_MM = 160, 120  # in cells of a millimetre
+ZOOMS = (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4)  # the size that is shown, over that which is computed
 PARTS = (3, 5, 8, 12, 16, 20, 25, 30)
 SPOTS_ASKED = (2, 3, 5, 8, 10, 11, 12, 13)
 SHARE_OF_BAR = (0.07, 0.055, 0.04, 0.032, 0.03, 0.03, 0.03, 0.03)
-AREA_TOLERANCE = (5, 4, 3.5, 3, 3, 3, 3, 3)
+AREA_TOLERANCE = (5, 4, 3.5, 3, 3, 3, 3, 3)  # percent
 # The title, what it shows, and the range of the colour bar's lowest temperature.
 SUBJECTS = (
     ("Board temperature in a cold-start test", "circuit board", -65, -15),
@@ -31,6 +44,9 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     ax = sheet.axes((860, 580) if level < 3 else (940, 640), margins=(72, 56, 120, 16))
     ax.set(xlim=(0, WIDTH_MM), ylim=(0, HEIGHT_MM), xlabel="x (mm)", ylabel="y (mm)", aspect="equal")
     ax.tick_params(direction="out")
+    zoom = dice.choice("size", ZOOMS)
+    for axis, side in ((ax.xaxis, WIDTH_MM), (ax.yaxis, HEIGHT_MM)):
+        axis.set_ticks(range(0, side + 1, 20), [f"{zoom * mm:g}" for mm in range(0, side + 1, 20)])
 
     parts = _parts(random, PARTS[level - 1])
     spread_mm = dice.uniform("spread", 16, 30) / level**0.35
@@ -50,7 +66,7 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
 
     asked, tolerance = SPOTS_ASKED[level - 1], round(SHARE_OF_BAR[level - 1] * span, 2)
     aims = [low + span * dice.uniform(f"spot{index}", 0.12, 0.88) for index in range(asked + 1)]
-    places: list[Floats | None] = [*_spots(random, board, aims, tolerance)]
+    places: list[Floats | None] = [*_spots(random, field, aims, tolerance)]
     if dice.absent:
         places[dice.integer("missing", 1, asked - 1)] = None
     names = [f"Sp{number}" for number in random.permutation(asked + 3) + 1]
@@ -71,20 +87,27 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     ]
 
     # A low limit runs through the plate's even background, where no picture can place it. So raise it until one can.
-    within = AREA_TOLERANCE[level - 1]
+    within, whole_cm2 = AREA_TOLERANCE[level - 1] / 100, zoom**2 * WIDTH_MM * HEIGHT_MM / 100
+
+    def hot_area(limit: float, share_of_width: float) -> Read:
+        def area(x: Floats, _: Floats, values: Floats) -> float:
+            return share_of_width * whole_cm2 * float(np.mean(values[x < share_of_width * WIDTH_MM] > limit))
+
+        return field_statistic(field, area, within * share_of_width * whole_cm2)
+
     for hot_share in dice.uniform("area", 0.05, 0.85) * 0.75 ** np.arange(6):
         limit = round(float(np.quantile(board, 1 - hot_share)))
-        whole, left = area_over(field, limit, within), area_over(field, limit, within, lambda x, _: x < WIDTH_MM / 2)
+        whole, left = hot_area(limit, 1), hot_area(limit, 0.5)
         if whole.fair and left.fair:
             break
     over = f"that is hotter than {limit} °C"
     fields += [
-        Field("hot_area_pct", f"the share of the whole {subject} {over}", "%", whole),
-        Field("cp_left_hot_area_pct", f"the share of the {subject}'s left half {over}", "%", left),
+        Field("hot_area_cm2", f"the area of the whole {subject} {over}", "cm²", whole),
+        Field("cp_left_hot_area_cm2", f"the area in the {subject}'s left half {over}", "cm²", left),
     ]
     params = {"parts": parts, "spread_mm": spread_mm, "gain": gain, "ambient_c": ambient, "limit_c": limit}
     question = f"The thermal image shows a whole {subject}. Read its temperatures from the colour bar."
-    return Problem(title, question, fields, {**params, "spots_mm": places[:asked]})
+    return Problem(title, question, fields, {**params, "spots_mm": places[:asked], "zoom": zoom})
 
 
 def _parts(random: np.random.Generator, count: int) -> list[list[float]]:
@@ -111,15 +134,16 @@ def _rise(parts: list[list[float]], spread_mm: float) -> Floats:
     return np.asarray(plate + 0.05 * ndimage.gaussian_filter(heat, 0.7))
 
 
-def _spots(random: np.random.Generator, board: Floats, aims: list[float], tolerance: float) -> list[Floats]:
-    """For each aim a place of about that temperature, where the colour is even."""
-    places = random.uniform(8, (WIDTH_MM - 8, HEIGHT_MM - 8), (1500, 2))
+def _spots(random: np.random.Generator, field: ColourField, aims: list[float], tolerance: float) -> list[Floats]:
+    """For each aim a place of about that temperature, where the colour is even and tells its neighbours apart."""
+    board, places = field.values, random.uniform(8, (WIDTH_MM - 8, HEIGHT_MM - 8), (1500, 2))
     cells = tuple(places.astype(int).T[::-1])
     free = ndimage.morphological_gradient(board, (3, 3))[cells] < 0.8 * tolerance
     spots = []
     for aim in aims:
-        if not free.any():
+        nearest = places[free][np.argsort(np.abs(board[cells][free] - aim), kind="stable")]
+        if (spot := next((one for one in nearest[::3] if colour_at(field, tuple(one), tolerance).fair), None)) is None:
             raise Unfair("there is no room for another spot")
-        spots.append(places[free][np.abs(board[cells][free] - aim).argmin()])
+        spots.append(spot)
         free &= np.hypot(*(places - spots[-1]).T) > SPOTS_APART_MM
     return spots

@@ -5,7 +5,7 @@ from scipy import interpolate, ndimage
 from scipy.sparse.linalg import LinearOperator, cg
 
 
-def truths(parts, spread_mm, gain, ambient_c, limit_c, spots_mm):
+def truths(parts, spread_mm, gain, ambient_c, limit_c, spots_mm, zoom):
     heat = np.zeros((120, 160))
     for x, y, width, height, flux in parts:
         heat[y : y + height, x : x + width] = flux
@@ -18,6 +18,6 @@ def truths(parts, spread_mm, gain, ambient_c, limit_c, spots_mm):
     at = interpolate.RegularGridInterpolator((np.arange(120) + 0.5, np.arange(160) + 0.5), board)
     return {
         **{f"temperature_{number}_c": spot and at(spot[::-1])[0] for number, spot in enumerate(spots_mm, 1)},
-        "hot_area_pct": 100 * np.mean(board > limit_c),
-        "cp_left_hot_area_pct": 100 * np.mean(board[:, :80] > limit_c),
+        "hot_area_cm2": zoom**2 * np.sum(board > limit_c) / 100,
+        "cp_left_hot_area_cm2": zoom**2 * np.sum(board[:, :80] > limit_c) / 100,
     }
