@@ -9,7 +9,6 @@ from pathlib import Path
 
 from benchmarks.figures import Figure
 from benchmarks.timing import Command, measure
-from plotchain._util.installation import frozen_suite
 from tests.support.browser import PROGRAM, chromium
 from tests.support.workspace import PYTEST
 
@@ -34,14 +33,13 @@ def page() -> list[Figure]:
     if not PROGRAM:
         print("page: skipped, as Chromium is not on the PATH", file=sys.stderr)
         return []
-    suite = "v2" if frozen_suite("v2").is_dir() else "v1"
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.json")
-        measure(Command([*PYTEST, "--model=blind", f"--suite={suite}", "--tb=no", f"--report={report}"], status=1))
+        measure(Command([*PYTEST, "--model=blind", "--suite=v2", "--tb=no", f"--report={report}"], status=1))
         content = report.with_suffix(".html").read_bytes()
     filtered_s, whole_s = _load_slowly(content), len(content) / BYTES_PER_S
     detail = f"{filtered_s:.1f} s against {whole_s:.1f} s for {len(content) / 1e6:.0f} MB"
-    return [Figure(f"filters of a {suite} page work / it has loaded, at 10 Mbit/s", filtered_s / whole_s, 0.1, detail)]
+    return [Figure("filters of a v2 page work / it has loaded, at 10 Mbit/s", filtered_s / whole_s, 0.1, detail)]
 
 
 def _load_slowly(content: bytes) -> float:
