@@ -14,8 +14,8 @@ from plotchain.suites.v2.drawing.weave import Batch, Clearing, Weave
 LOOKS = ("textbook", "spreadsheet", "scan", "photo")
 HIGHEST_LEVEL = 8
 
-MODES = (4, 9, 17, 23, 25, 27, 29, 30)
-FOLLOWED = (2, 2, 4, 6, 6, 6, 6, 6)
+MODES = (4, 9, 17, 21, 26, 27, 29, 30)
+FOLLOWED = (2, 2, 4, 5, 6, 6, 6, 6)
 BENDS = (1, 2, 3, 4, 4, 4, 4, 4)  # changes of a mode's support stiffness along the run-up
 EARLIEST = (0.25, 0.35, 0.5, 0.62, 0.68, 0.7, 0.7, 0.7)  # of the critical speeds that are asked
 # The top speed in rpm, and the top of the scale and its step in Hz.

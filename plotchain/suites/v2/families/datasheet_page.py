@@ -29,11 +29,11 @@ LOOKS = ("datasheet", "textbook", "photo")
 HIGHEST_LEVEL = 8
 
 FACTORS = (0, 2, 4, 2, 2, 2, 2, 2)  # figures that correct the loss
-POINTS = (1, 1, 2, 7, 9, 10, 10, 10)  # operating points
+POINTS = (1, 1, 2, 7, 10, 10, 10, 10)  # operating points
 CURVES = (3, 4, 5)  # of loss, below the first map
 FIRST_MAP = 4
-TOLERANCE_PX = (5.5, 4.5, 4.5, 4.5, 4.5, 4.5, 4.5, 4)
-SHARE_OF_BAR = {4: 0.033, 5: 0.03, 6: 0.03, 7: 0.028, 8: 0.028}
+TOLERANCE_PX = (5.5, 4.5, 4.5, 4.5, 4.5, 4.3, 4.1, 3.9)
+SHARE_OF_BAR = {4: 0.033, 5: 0.028, 6: 0.028, 7: 0.028, 8: 0.028}
 RATINGS_A = (8, 10, 12, 16, 25, 40, 60, 80, 120, 200)
 COOLING = ("No heat sink", "6 mm sink", "15 mm sink")
 

@@ -11,7 +11,7 @@ from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair,
 LOOKS = ("textbook", "spreadsheet", "instrument", "scan", "photo")
 HIGHEST_LEVEL = 8
 
-HARMONICS = (10, 28, 84, 108, 128, 136, 142, 148)  # in each panel
+HARMONICS = (10, 28, 84, 112, 140, 144, 148, 152)  # in each panel
 BAND_MHZ = (30, 1000)
 MARGIN_DB, SPAN_DB = 6, 55
 CLEAR_PX = 6.5  # between a tip and a line

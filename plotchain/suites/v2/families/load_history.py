@@ -8,9 +8,9 @@ from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Toleran
 LOOKS = ("textbook", "spreadsheet", "instrument", "scan", "photo")
 HIGHEST_LEVEL = 8
 
-CYCLES = (6, 18, 54, 96, 122, 130, 138, 144)
-TIME_TOLERANCE = (0.12, 0.09, 0.06, 0.045, 0.04, 0.04, 0.04, 0.04)  # of the time above the rating
-ENERGY_TOLERANCE = (0.1, 0.1, 0.06, 0.04, 0.04, 0.03, 0.03, 0.03)
+CYCLES = (6, 18, 54, 96, 134, 138, 142, 146)
+TIME_TOLERANCE = (0.12, 0.09, 0.06, 0.05, 0.035, 0.035, 0.035, 0.035)  # of the time above the rating
+ENERGY_TOLERANCE = (0.1, 0.1, 0.06, 0.04, 0.03, 0.03, 0.03, 0.03)
 CLEAR_PX = 7.0  # between a turning point and a line
 NARROWEST_SWING_PX = 3.7
 LEAD_PX = 7  # of steady running at each end, which keeps every crossing off the frame

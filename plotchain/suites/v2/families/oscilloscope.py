@@ -25,9 +25,9 @@ from plotchain.suites.v2.api import (
 LOOKS = ("instrument", "datasheet", "photo")
 HIGHEST_LEVEL = 8
 
-PULSES = (9, 19, 42, 76, 90, 94, 96, 98)  # across the screen, on each channel
+PULSES = (9, 19, 42, 68, 94, 96, 98, 100)  # across the screen, on each channel
 CHANNELS = (2, 3, 3, 4, 4, 4, 4, 4)
-TIME_TOLERANCE = (0.12, 0.12, 0.08, 0.06, 0.06, 0.06, 0.06, 0.06)  # of the time that a gate is on
+TIME_TOLERANCE = (0.12, 0.12, 0.08, 0.07, 0.055, 0.055, 0.055, 0.055)  # of the time that a gate is on
 EDGE_TOLERANCE = (0.09, 0.07, 0.06, 0.05, 0.05, 0.05, 0.05, 0.05)  # in divisions
 TIMEBASES_US = (0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)  # a longer record takes a slower one
 NARROWEST_PX = 4.6  # of a pulse, and of a gap

@@ -37,7 +37,7 @@ SYSTEMS = (1, 2, 3)
 TOLERANCE_PX = (6, 5, 5)
 FIRST_LOG = 4
 # Marks, pumps, and counts that are asked.
-LOGS = {4: (460, 4, 3), 5: (720, 4, 4), 6: (760, 5, 5), 7: (760, 5, 8), 8: (760, 5, 10)}
+LOGS = {4: (400, 4, 3), 5: (720, 4, 4), 6: (760, 5, 5), 7: (760, 5, 8), 8: (760, 5, 10)}
 RUNOUT = 1.45  # where a curve ends, in flows at best efficiency
 MARK_PX = 9.5
 
@@ -185,7 +185,7 @@ def _station(dice: Dice, level: int, sheet: Sheet, axes: list[Axes], pump: Pump,
     flow, head = flow[kept], head[kept]
     hours = np.array([dice.uniform(f"hours{index}", 0.7, 1.3) for index in range(pumps)])
     owner = random.choice(pumps, len(kept), p=hours / hours.sum())
-    *names, unused = (f"Pump {number}" for number in random.permutation(pumps + 2)[: pumps + 1] + 1)
+    *names, unused = (f"Pump {letter}" for letter in random.permutation(list("ABCDEFG"[: pumps + 2]))[: pumps + 1])
     shapes = random.permutation(["o", "s", "^", "D", "v"][:pumps])
     marks = {
         index: sheet.marks(

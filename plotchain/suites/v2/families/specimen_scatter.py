@@ -20,9 +20,9 @@ from plotchain.suites.v2.api import (
 LOOKS = ("textbook", "datasheet", "spreadsheet", "scan", "photo")
 HIGHEST_LEVEL = 8
 
-SPECIMENS = (30, 100, 300, 660, 820, 900, 1000, 1060)
+SPECIMENS = (30, 100, 300, 580, 820, 900, 1000, 1060)
 LOTS = (3, 3, 4, 4, 4, 5, 5, 5)
-SCATTER = (0.09, 0.1, 0.12, 0.145, 0.155, 0.17, 0.19, 0.21)  # of log10 of the strength
+SCATTER = (0.09, 0.1, 0.12, 0.138, 0.155, 0.17, 0.19, 0.21)  # of log10 of the strength
 SHAPES = ("o", "s", "^", "D", "v")
 CYCLES = (1e4, 1e7)
 SPLIT_CYCLES = 1e5, 1e6

@@ -24,9 +24,9 @@ HIGHEST_LEVEL = 8
 WIDTH_MM, HEIGHT_MM = 160, 120  # in cells of a millimetre
 ZOOMS = (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4)  # the size that is shown, over that which is computed
 PARTS = (3, 5, 8, 12, 16, 20, 25, 30)
-SPOTS_ASKED = (2, 3, 5, 8, 10, 11, 12, 13)
-SHARE_OF_BAR = (0.07, 0.055, 0.04, 0.032, 0.03, 0.03, 0.03, 0.03)
-AREA_TOLERANCE = (5, 4, 3.5, 3, 3, 3, 3, 3)  # percent
+SPOTS_ASKED = (2, 3, 5, 7, 12, 13, 13, 13)
+SHARE_OF_BAR = (0.07, 0.055, 0.04, 0.034, 0.028, 0.028, 0.028, 0.028)
+AREA_TOLERANCE = (6, 5, 4, 3.5, 2.5, 2.5, 2.5, 2.5)  # percent
 # The title, what it shows, and the range of the colour bar's lowest temperature.
 SUBJECTS = (
     ("Board temperature in a cold-start test", "circuit board", -65, -15),
@@ -69,7 +69,8 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
     places: list[Floats | None] = [*_spots(random, field, aims, tolerance)]
     if dice.absent:
         places[dice.integer("missing", 1, asked - 1)] = None
-    names = [f"Sp{number}" for number in random.permutation(asked + 3) + 1]
+    # Letters, since a reader would take temperature_1 for the ring numbered 1.
+    names = [f"Sp {letter}" for letter in random.permutation(list("ABCDEFGHJKLMNPRS"[: asked + 3]))]
     spots = [
         None
         if place is None

@@ -1,5 +1,7 @@
 """A run-up's spectra as a colour map: orders that pass through resonances. The load is orders, and reads of colour."""
 
+from string import ascii_lowercase
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -24,7 +26,7 @@ HIGHEST_LEVEL = 8
 
 ORDERS = (4, 6, 8, 10, 12, 13, 13, 14)
 RESONANCES = (2, 3, 4, 5, 6, 7, 8, 9)
-ASKED = (2, 3, 5, 7, 8, 9, 11, 13)
+ASKED = (2, 3, 5, 7, 9, 10, 11, 13)
 SHARE_OF_BAR = (0.07, 0.05, 0.04, 0.036, 0.034, 0.034, 0.034, 0.034)
 RIDGE_PX = 7.4  # from the crest of an order to where it is 4 dB down
 SPECTRA, LINES = 200, 400
@@ -100,12 +102,12 @@ def build(dice: Dice, level: int, sheet: Sheet) -> Problem:
         reads[index] = absent(sheet, "order {} at {} rpm".format(*points[index]))
 
     where = ["order {} at {} rpm".format(*point) for point in points]
-    keys = [*(f"level_{number}_db" for number in range(1, asked + 1)), "cp_reference_db"]
+    keys = [*(f"level_{letter}_db" for letter in ascii_lowercase[:asked]), "cp_reference_db"]
     fields = [
         Field(key, f"the level of {place}", unit, read) for key, place, read in zip(keys, where, reads, strict=True)
     ]
     excess = f"the level of {where[0]} minus that of {where[-1]}, with its sign"
-    fields.append(Field("difference_db", excess, "dB", derived("level_1_db - cp_reference_db")))
+    fields.append(Field("difference_db", excess, "dB", derived("level_a_db - cp_reference_db")))
     question = (
         "The colour map shows a machine's spectrum at each shaft speed. Order n is the ridge at n times the shaft's "
         "frequency of rotation, and is marked n×. Read its level from the colour bar, in the middle of the ridge."

@@ -14,4 +14,4 @@ def truths(orders, sources, modes, gain_db, points, fastest_rpm, top_hz):
         return gain_db + force_db + wavering + 10 * math.log10(response * share ** (growth / 10))
 
     *asked, reference = (level(*point) for point in points)
-    return {**{f"level_{number}_db": one for number, one in enumerate(asked, 1)}, "cp_reference_db": reference}
+    return {**{f"level_{chr(97 + place)}_db": one for place, one in enumerate(asked)}, "cp_reference_db": reference}
