@@ -177,7 +177,8 @@ def _loss_map(dice: Dice, level: int, sheet: Sheet, ax: Axes, stage: dict[str, A
     aims = 0.12 + 0.68 * (random.permutation(count) + random.uniform(0.2, 0.8, count)) / count
     for aim in aims:
         for at in random.permutation(np.argsort(np.abs(shares - aim), kind="stable")[:10]):
-            if (read := colour_at(field, (amps[at], volts[at]), within)).fair:
+            is_new = all((amps[at], volts[at]) != point[:2] for point in points)
+            if is_new and (read := colour_at(field, (amps[at], volts[at]), within)).fair:
                 points.append((int(amps[at]), int(volts[at]), read))
                 break
         else:
