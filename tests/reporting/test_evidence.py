@@ -101,3 +101,12 @@ def test_accept_refuses_an_unfinished_run_and_spares_other_files(work, capsys):
     write_report(report_of(work.dataset, right), work.report)
     out.write_text("{}")
     assert (main(["accept", str(work.report), f"--out={out}"]), out.read_text()) == (4, "{}")
+
+
+def test_a_model_that_has_outgrown_v1_is_pointed_to_v2(work):
+    write_dataset(work.dataset, 40)
+    for misses, advised in ((1, True), (2, False)):
+        report = report_of(work.dataset, lambda image, n=misses: wrong(image) if number_of(image) < n else right(image))
+        assert findings.advice(report) == []
+        report["dataset"]["suite"] = "v1"
+        assert any("--suite=v2" in said for said in findings.advice(report)) == advised

@@ -34,6 +34,8 @@ def second_route(family):
 def check_prompt(line):
     final, checkpoints = line["generation"]["final_fields"], line["generation"]["checkpoint_fields"]
     assert final and checkpoints and len(final + checkpoints) <= 16
+    meanings = re.findall(r"^- \w+: (.*)", line["prompt"], re.MULTILINE)
+    assert len(set(meanings)) == len(meanings)
     assert asked_fields(line["prompt"]) == final + checkpoints == list(line["ground_truth"])
     for name, unit in line["units"].items():
         ending = re.escape(f"in {unit}" if unit else "as a plain number")
