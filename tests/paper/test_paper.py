@@ -30,7 +30,10 @@ def replay(folder, imported, model, *options):
 
 @pytest.fixture(scope="module")
 def reports(paper, tmp_path_factory):
-    return {model: replay(tmp_path_factory.mktemp("run"), paper, model, "-n8").report for model in TABLE}
+    workers = {GPT41: ["-n2"]}
+    return {
+        model: replay(tmp_path_factory.mktemp("run"), paper, model, *workers.get(model, ())).report for model in TABLE
+    }
 
 
 @pytest.mark.parametrize("model", TABLE)
