@@ -6,6 +6,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from plotchain._util.errors import ExitStatus, PlotChainError
+from plotchain._util.memory import collect_rarely
 from plotchain._util.text import counted, dollars, printable, quoted
 from plotchain.running import flags
 
@@ -22,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    collect_rarely()
     from plotchain.running.options import RunOptions
     from plotchain.running.plan import Plan
     from plotchain.running.preflight import check_ready

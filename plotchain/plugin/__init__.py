@@ -8,6 +8,7 @@ import pytest
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.installation import conformance_tests
+from plotchain._util.memory import collect_rarely
 from plotchain._util.text import printable, quoted
 from plotchain.running import flags
 
@@ -31,6 +32,7 @@ def pytest_configure(config: pytest.Config) -> None:
             "run them apart, or call plotchain.evaluate in one of them"
         )
     config.args = [arg for arg in in_suite if "::" in arg] or [str(suite)]
+    collect_rarely()
     try:
         _start(config, given)
     except PlotChainError as error:

@@ -81,11 +81,18 @@ class Controller:
             waiting.setdefault(self._item_of(test.nodeid).id, []).append(test)
         items = [self._plan.dataset[item_id] for item_id in waiting]
         self._cleanup.enter_context(self.replies)
-        for item in self.replies.as_ready(items, lambda: not (session.shouldfail or session.shouldstop)):
+        may_stop = any(session.config.getoption(name, None) for name in ("maxfail", "stepwise"))
+
+        def wanted() -> bool:
+            return not (session.shouldfail or session.shouldstop)
+
+        for item in self.replies.as_ready(items, wanted if may_stop else None):
             for test in waiting.pop(item.id):
                 # Any other test will do: it only tells pytest which fixtures to keep.
                 following = next(reversed(waiting.values()), [None])[0]
                 session.config.hook.pytest_runtest_protocol(item=test, nextitem=following)
+            if not (may_stop or wanted()):
+                break  # Another plugin has ended the session.
         if session.shouldfail:
             raise session.Failed(session.shouldfail)
         if session.shouldstop:

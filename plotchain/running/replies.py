@@ -72,7 +72,9 @@ class Replies:
             self._cleanup.enter_context(gentle_interrupts(self._control))
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error_type: object, *_: object) -> None:
+        if error_type:
+            self._control.stop(None)
         self._cleanup.close()
 
     @property
@@ -87,26 +89,26 @@ class Replies:
         stop = self._control.stopped
         return stop is not None and stop.reason == INTERRUPTED
 
-    def as_ready(self, items: Sequence[Item], wanted: Callable[[], bool] = lambda: True) -> Iterator[Item]:
+    def as_ready(self, items: Sequence[Item], wanted: Callable[[], bool] | None = None) -> Iterator[Item]:
         """The items, in the order in which to pass them to `of`. Once `wanted` is false, only those begun follow."""
         for notice in self._plan.notices(items):
             self._control.notify(notice)
         rejections = self._recorder.caller.rejections if self._recorder else None
 
         def go_on() -> bool:
-            if not wanted():
+            if wanted and not wanted():
                 self._control.stop(None)
-            return wanted()
+                return False
+            return True
 
-        schedule = Schedule(
-            go_on, lambda: bool(rejections and rejections.suspect_the_run and not self._control.stopped)
-        )
+        paced = go_on if wanted else None
         if self._concurrency == 1:
             # The call is left to `of`, so that a user's function runs in the caller's thread, inside its test.
-            yield from schedule.in_turn(items)
+            yield from Schedule(items, paced, rejections).in_turn()
         else:
             lacking = dict.fromkeys((item.id for item in items), self._plan.options.repeats)
-            for request, outcome in schedule.in_threads(self._plan.requests(items), self._obtain, self._concurrency):
+            schedule = Schedule(self._plan.requests(items), paced, rejections)
+            for request, outcome in schedule.in_threads(self._obtain, self._concurrency):
                 self._arrived[request.item.id, request.repeat] = outcome
                 lacking[request.item.id] -= 1
                 if not lacking[request.item.id]:

@@ -5,7 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from typing import Generic, TypeVar
+
+from plotchain.running.calling.rejections import Rejections
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -15,45 +17,63 @@ _GOLDEN_RATIO = 0.618
 _WAKE_FOR_SIGNALS_S = 0.1
 
 
-class Schedule:
-    """Work starts only when its consumer comes back for more, so a consumer that stops buys nothing ahead.
+class Schedule(Generic[Job]):
+    """With `go_on`, work starts only when its consumer comes back for more, so one that stops buys nothing ahead.
 
-    While `cautious` is true, jobs run one at a time and are taken from all over the list.
+    While `rejections` wants trials, jobs run one at a time and are taken from all over the list.
     """
 
-    def __init__(self, go_on: Callable[[], bool], cautious: Callable[[], bool]) -> None:
-        self._go_on = go_on
-        self._cautious = cautious
+    def __init__(self, jobs: Sequence[Job], go_on: Callable[[], bool] | None, rejections: Rejections | None) -> None:
+        self._waiting = deque(jobs)
+        self._go_on = go_on or (lambda: True)
+        self._works_ahead = go_on is None
+        self._rejections = rejections
         self._position = 0.999
+        self._taking = threading.Lock()
 
-    def in_turn(self, jobs: Sequence[Job]) -> Iterator[Job]:
-        waiting = deque(jobs)
-        while waiting and self._go_on():
-            yield self._next(waiting)
+    def in_turn(self) -> Iterator[Job]:
+        while self._go_on() and (job := self._next(alone=True)):
+            yield job
 
-    def in_threads(self, jobs: Sequence[Job], do: Callable[[Job], Result], most: int) -> Iterator[tuple[Job, Result]]:
+    def in_threads(self, do: Callable[[Job], Result], most: int) -> Iterator[tuple[Job, Result]]:
         """Each job with its result, as they finish. `do` must not raise."""
-        waiting, running = deque(jobs), 0
-        finished: queue.SimpleQueue[tuple[Job, Result]] = queue.SimpleQueue()
-        while True:
-            while self._go_on() and waiting and running < (1 if self._cautious() else most):
-                # An executor joins its threads at exit, so a second Ctrl-C could not leave a hanging call behind.
-                work = threading.Thread(target=lambda job: finished.put((job, do(job))), args=[self._next(waiting)])
-                work.daemon = True
-                work.start()
-                running += 1
-            if not running:
-                return
-            with suppress(queue.Empty):
-                result = finished.get(timeout=_WAKE_FOR_SIGNALS_S)
-                running -= 1
-                yield result
+        threads = 0
+        finished: queue.SimpleQueue[tuple[Job, Result, bool]] = queue.SimpleQueue()
 
-    def _next(self, waiting: deque[Job]) -> Job:
-        if not self._cautious():
-            return waiting.popleft()
-        index = int(self._position * len(waiting))
-        self._position = (self._position + _GOLDEN_RATIO) % 1
-        job = waiting[index]
-        del waiting[index]
-        return job
+        def work(job: Job | None) -> None:
+            while job is not None:
+                done, result = job, do(job)
+                job = self._next(alone=False) if self._works_ahead else None
+                finished.put((done, result, job is None))
+
+        try:
+            while True:
+                while self._go_on() and threads < most and (job := self._next(alone=not threads)):
+                    # An executor joins its threads at exit, so a second Ctrl-C could not leave a hanging call behind.
+                    threading.Thread(target=work, args=[job], daemon=True).start()
+                    threads += 1
+                if not threads:
+                    return
+                with suppress(queue.Empty):
+                    done, result, thread_ended = finished.get(timeout=_WAKE_FOR_SIGNALS_S)
+                    threads -= thread_ended
+                    yield done, result
+        finally:
+            with self._taking:
+                self._waiting.clear()
+
+    def _next(self, *, alone: bool) -> Job | None:
+        """`alone` says that nothing is running."""
+        with self._taking:
+            if not self._waiting:
+                return None
+            if not (self._rejections and self._rejections.wants_trials):
+                return self._waiting.popleft()
+            if not alone:
+                return None
+            self._rejections.begin_trial()
+            index = int(self._position * len(self._waiting))
+            self._position = (self._position + _GOLDEN_RATIO) % 1
+            job = self._waiting[index]
+            del self._waiting[index]
+            return job

@@ -31,8 +31,7 @@ class Caller:
 
     def ask(self, provider: Provider, call: Call, keep: Callable[[Reply], Reply]) -> Reply:
         """`keep` gets the reply before anything else does. Raises CallFailed, or RunStopped if no call may be made."""
-        patience, is_trial = Patience(), self.rejections.suspect_the_run
-        attempt = self._adjustments.applied_to(call)
+        patience, attempt = Patience(), self._adjustments.applied_to(call)
         while True:
             with self.budget.reserved():
                 turn, started = self._pace.wait_for_turn(), time.monotonic()
@@ -53,7 +52,7 @@ class Caller:
             ):
                 attempt = new
             else:
-                raise self._final(failure, is_trial)
+                raise self._final(failure)
 
     def give_up_run(self, reason: object) -> CallFailed:
         self._control.stop(self._shown(reason), ExitStatus.CANNOT_RUN)
@@ -65,15 +64,15 @@ class Caller:
         for listener in (self._pace, self.retries, self.rejections):
             listener.note_reply()
 
-    def _final(self, failure: CallFailed, is_trial: bool) -> CallFailed:
+    def _final(self, failure: CallFailed) -> CallFailed:
         if isinstance(failure, Fatal):
             return self.give_up_run(failure)
         shown = self._shown(failure)
         if isinstance(failure, NeedsAdjustment):
             shown = f"the server rejects a setting ({shown})"
-            self.rejections.note(shown, failure.adjustment, was_trial=is_trial, of_setting=True)
+            self.rejections.note(shown, failure.adjustment, of_setting=True)
         elif isinstance(failure, Rejected):
-            self.rejections.note(shown, failure.signature, was_trial=is_trial, of_setting=False)
+            self.rejections.note(shown, failure.signature, of_setting=False)
         return CallFailed(shown)
 
     def _shown(self, failure: object) -> str:

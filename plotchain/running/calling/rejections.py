@@ -18,23 +18,29 @@ class Rejections:
         self._has_replies = has_replies
         self._lock = threading.Lock()
         self._alike: dict[str, int] = {}
+        self._on_trial = False
         self._failed_trials = 0
         self._refused_setting: str | None = None
 
     @property
-    def suspect_the_run(self) -> bool:
+    def wants_trials(self) -> bool:
         with self._lock:
-            return max(self._alike.values(), default=0) >= _ALIKE_TO_SUSPECT
+            return max(self._alike.values(), default=0) >= _ALIKE_TO_SUSPECT and not self._control.stopped
+
+    def begin_trial(self) -> None:
+        """The next call is the only one in flight."""
+        self._on_trial = True
 
     def note_reply(self) -> None:
         with self._lock:
-            self._has_replies, self._failed_trials = True, 0
+            self._has_replies, self._on_trial, self._failed_trials = True, False, 0
             self._alike.clear()
 
-    def note(self, message: str, signature: str, *, was_trial: bool, of_setting: bool) -> None:
+    def note(self, message: str, signature: str, *, of_setting: bool) -> None:
         with self._lock:
             self._alike[signature] = alike = self._alike.get(signature, 0) + 1
-            self._failed_trials += was_trial and alike > _ALIKE_TO_SUSPECT
+            self._failed_trials += self._on_trial and alike > _ALIKE_TO_SUSPECT
+            self._on_trial = False
             if of_setting:
                 self._refused_setting = message
             if self._failed_trials < (_TRIALS_AFTER_A_REPLY if self._has_replies else _TRIALS):

@@ -1,0 +1,12 @@
+"""Spares the garbage collector pointless work."""
+
+import atexit
+import gc
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+def collect_rarely() -> None:
+    """For a process that exists for one run. An SDK and a dataset are many objects that last to its end."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
