@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import bdtr, betainc, gammaln, stdtr, stdtrit, xlog1py, xlogy
 
 from plotchain.reporting.pairing import Pair
-from plotchain.reporting.precision import mean_log_error
+from plotchain.reporting.precision import LARGEST_ERROR, SMALLEST_ERROR, mean_log_error
 from plotchain.reporting.rates import Z_95, tidy
 from plotchain.reporting.schema import Count, ErrorRatio
 
@@ -19,6 +19,8 @@ POWER = 0.8
 BOOTSTRAP_DRAWS = 10_000
 # One-sided, so that the test agrees with the 95% interval.
 ERROR_RATIO_ALPHA = 0.025
+# Errors are clipped, so no ratio is larger, however wide the t interval of a few items is.
+WIDEST_LOG_RATIO = math.log(LARGEST_ERROR / SMALLEST_ERROR)
 
 
 def lost_and_gained(changes: Sequence[Count]) -> tuple[Count, Count]:
@@ -79,7 +81,7 @@ def error_ratio(pairs: Sequence[Pair], *, two_sided: bool = False) -> ErrorRatio
     return {
         "items": items,
         "ratio": math.exp(mean),
-        "ci95": [math.exp(mean - half), math.exp(mean + half)],
+        "ci95": [math.exp(max(mean - half, -WIDEST_LOG_RATIO)), math.exp(min(mean + half, WIDEST_LOG_RATIO))],
         "p": min(1.0, 2 * p) if two_sided else p,
         "significant": p <= ERROR_RATIO_ALPHA,
     }

@@ -9,6 +9,7 @@ from scipy import stats
 from benchmarks.gate import NOISES, error_alarm_rate, repeated_alarm_rate
 from plotchain import judge, load_report
 from plotchain.reporting import rates
+from plotchain.reporting.paired import error_ratio
 from plotchain.reporting.render import findings
 from tests.support.datasets import number_of, write_dataset
 from tests.support.reports import report_of
@@ -39,6 +40,11 @@ def test_a_worked_example(dataset):
         *[(1 / 16, 1), (1 / 8, 2), (1 / 4, 2), (1 / 2, 3), (1, 4), (2, 4), (4, 4)]
     ]
     assert sizes["families"]["beta"]["median_error"] == pytest.approx(0.55)
+
+
+def test_the_interval_of_two_items_stays_within_the_ratios_that_can_occur(dataset):
+    now, before = (off_by(dataset, errors)["items"] for errors in ([100, 0.1], [0.1, 50]))
+    assert error_ratio(list(zip(now, before, strict=True)))["ci95"] == pytest.approx([1e-4, 1e4])
 
 
 def test_a_first_release_report_gets_its_error_sizes():
