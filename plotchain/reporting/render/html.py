@@ -36,7 +36,8 @@ def write_page(path: Path, template: str, items: ItemList, listing: Mapping[str,
     )
     environment.filters.update(printable=printable, address=address, cells=_cells)
     script = '"use strict";\n' + "\n".join(map(_source, _SCRIPTS))
-    start = environment.get_template(template).render(
+    # In pieces: joined, the details of a large run would be copied several times.
+    pieces = environment.get_template(template).generate(
         style=Markup("\n".join(map(_source, _STYLES))),
         script=Markup(script),
         script_sha256=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -47,7 +48,7 @@ def write_page(path: Path, template: str, items: ItemList, listing: Mapping[str,
         **values,
     )
     with replacing(path) as stream:
-        stream.write(start)
+        stream.writelines(pieces)
         stream.flush()
         stream.buffer.writelines(pictures.elements(items.pictured()))
         stream.write("</div>\n</body>\n</html>\n")
