@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 
 from plotchain._util.errors import ExitStatus, PlotChainError
+from plotchain._util.memory import sparing_existing_objects
 from plotchain._util.terminal import forgiving_output, notices_past_capture
 from plotchain.dataset.item import Item
 from plotchain.plugin.summary import Summary
@@ -115,6 +116,8 @@ class Controller:
         self._summary.conclusion = conclusion
         if exitstatus != pytest.ExitCode.INTERNAL_ERROR:
             session.exitstatus = conclusion.status
+        # pytest ends with two full collections, which would walk through the whole SDK.
+        self._cleanup.enter_context(sparing_existing_objects())
 
     def _conclude(self) -> Conclusion:
         try:
