@@ -1,30 +1,32 @@
 """Checks whether a dataset is fit to judge a model with."""
 
 import io
+import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 
 from PIL import Image
 from tqdm import tqdm
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.installation import frozen_suite, usable_cores
+from plotchain._util.installation import frozen_suite
 from plotchain._util.text import counted, figure, percent, sha256
 from plotchain.dataset import images
 from plotchain.dataset.appearance import as_seen
 from plotchain.dataset.item import Item
-from plotchain.dataset.loading import load_dataset
+from plotchain.dataset.loading import Dataset, load_dataset
 from plotchain.dataset.manifest import MANIFEST, checksum_problems, read_manifest
 from plotchain.suites.catalog import DEFAULT_SUITE, suite_named, suite_of
+from plotchain.suites.generator import LIBRARIES
 from plotchain.suites.guessing import FIELDS_LIMIT, ITEMS_LIMIT, ONE_FIELD_LIMIT, AnswerKey, Share, guess
 from plotchain.suites.order import Names, listed
-from plotchain.suites.suite import Suite
-from plotchain.suites.v2.definition import with_families
+from plotchain.suites.proving_process import provable
 from plotchain.suites.v2.family import USERS
+from plotchain.suites.workers import jobs_for, workers
 
 FULL_FAMILY = 30  # the limits on guessing are set for families of this size
 _ONLY_GENERATED = "only the plots of `plotchain generate` can be proved readable"
@@ -52,7 +54,6 @@ def audit(
     """
     if path is not None and suite is not None:
         raise PlotChainError("give a dataset or --suite, not both")
-    users = with_families(listed(family), levels=[1]) if family else None
     root = frozen_suite(suite_named(suite or DEFAULT_SUITE.name).name) if path is None else Path(path).expanduser()
     try:
         dataset = load_dataset(root, verify=False)
@@ -67,7 +68,7 @@ def audit(
         _duplicates(items),
         _difficulty(families),
         _guessability(families),
-        _readability(items, users, progress),
+        _readability(dataset, listed(family or None), progress),
     ]
 
 
@@ -152,24 +153,35 @@ def _guessability(families: Sequence[Sequence[Item]]) -> Check:
     return Check("guessability", summary, findings)
 
 
-def _readability(items: Sequence[Item], users: Suite | None, progress: bool) -> Check:
-    ours = [(item, suite) for item in items if (suite := users if users and users.made(item) else suite_of(item))]
+def _readability(dataset: Dataset, families: Sequence[str], progress: bool) -> Check:
+    ours, items = provable(dataset, families), dataset.items
     proved = {item.id for item, _ in ours}
     unnamed = sorted({item.family for item in items if item.generation.get("suite") == USERS and item.id not in proved})
     hint = f"; to check {', '.join(unnamed)}, give each module with --family" if unnamed else ""
     if not ours:
         reason = "the families are not PlotChain's" if unnamed else _ONLY_GENERATED
         return Check("readability", f"not checked: {reason}{hint}")
-    with ThreadPoolExecutor(min(usable_cores(), 4)) as pool:
-        each = pool.map if all(suite.thread_safe for _, suite in ours) else map
-        checked = each(lambda pair: pair[1].readability_problems(pair[0]), ours)
-        problems = list(tqdm(checked, total=len(ours), unit="plot", leave=False, disable=not progress))
-    findings = [f"{item.id}: {'; '.join(own)}" for (item, _), own in zip(ours, problems, strict=True) if own]
+    with (
+        workers("plotchain.suites.proving_process", (dataset.source, *families), jobs_for(len(ours))) as next_line,
+        tqdm(ours, unit="plot", leave=False, disable=not progress) as bar,
+    ):
+        failed = [(item, suite, why) for item, suite in bar if (why := json.loads(next_line(f"check {item.id}")))]
     provers = " or ".join(dict.fromkeys(suite.proved_by for _, suite in ours))
-    summary = f"{provers} gets every field of {_shown(Share(len(ours) - len(findings), len(ours)))} items"
+    summary = f"{provers} gets every field of {_shown(Share(len(ours) - len(failed), len(ours)))} items"
     if others := len(items) - len(ours):
         summary += f"; it does not know the other {others:,}{hint}"
-    return Check("readability", summary, findings)
+    if any(suite.proof_draws_again for _, suite, _ in failed):
+        summary += f"; a finding may be false {_drawn_otherwise(dataset)}"
+    return Check("readability", summary, [f"{item.id}: {'; '.join(why)}" for item, _, why in failed])
+
+
+def _drawn_otherwise(dataset: Dataset) -> str:
+    stored = (dataset.manifest or {}).get("libraries")
+    drawn_with = stored if isinstance(stored, dict) else {}
+    others = [f"{name} {used}" for name in LIBRARIES if (used := drawn_with.get(name)) not in (None, version(name))]
+    if others:
+        return f"without {', '.join(others)}, which drew the plots"
+    return "if another kind of processor drew the plots"
 
 
 def _grouped(keyed: Iterable[tuple[Hashable, Item]]) -> list[list[Item]]:

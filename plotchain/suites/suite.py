@@ -40,8 +40,8 @@ class Suite:
     readability_problems: Callable[[Item], list[str]]
     # Who finds them, as the subject of a sentence in the audit.
     proved_by: str
-    # Whether several items can be proved at once. matplotlib does not allow it.
-    thread_safe: bool = True
+    # Whether the proof draws the item again, and so needs the libraries and the arithmetic that first drew it.
+    proof_draws_again: bool = False
     # The shares of fields and of items that the best constants may pass.
     guessing_limits: tuple[float, float] = (FIELDS_LIMIT, ITEMS_LIMIT)
     # How many items of each family the blind model is fitted on.

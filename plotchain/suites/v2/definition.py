@@ -49,7 +49,7 @@ V2 = Suite(
     reader=None,
     readability_problems=partial(_unproved, FAMILIES),
     proved_by="measuring the pixels",
-    thread_safe=False,
+    proof_draws_again=True,
     guessing_limits=(0.15, 0.03),
     blind_fit_items=30,
 )

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from importlib.metadata import version
 
 import pytest
 from PIL import Image
@@ -13,6 +12,7 @@ from plotchain.suites.audit import audit
 from plotchain.suites.generator import generate
 from plotchain.suites.v1.families import FAMILIES
 from plotchain.suites.v1.item import V1Item
+from tests.support.drawing import lines_of, skip_unless_drawn_alike
 
 
 def nearly(value):
@@ -31,12 +31,12 @@ def test_seed_zero_still_gives_its_parameters_truths_and_prompts():
         assert line == nearly(expected)
 
 
-def test_seed_zero_still_gives_its_pictures_byte_for_byte(tmp_path):
+def test_seed_zero_still_gives_its_pictures_and_lines_byte_for_byte(tmp_path):
     frozen = load_dataset()
-    if others := {name: wanted for name, wanted in frozen.manifest["libraries"].items() if version(name) != wanted}:
-        pytest.skip(f"pixels depend on the libraries, and the suite was drawn with {others}")
+    skip_unless_drawn_alike(frozen)
     made = generate(tmp_path / "suite")
     assert {item.id: item.image_sha256 for item in made} == {item.id: item.image_sha256 for item in frozen}
+    assert lines_of(made) == lines_of(frozen)
 
 
 def test_it_has_not_changed_since_its_release():

@@ -1,17 +1,18 @@
 """fixtures/v2 is frozen: the generator must go on making its items, and they must keep their promises."""
 
 from collections import Counter
-from importlib.metadata import version
 
 import pytest
 from PIL import Image
 
-from plotchain import evaluate, load_dataset
+from plotchain import evaluate, generate, load_dataset
 from plotchain._util.installation import frozen_suite
 from plotchain.cli import main
+from plotchain.suites.audit import audit
 from plotchain.suites.guessing import AnswerKey, guess
 from plotchain.suites.v2.definition import V2
 from plotchain.suites.v2.looks.style import LOOKS
+from tests.support.drawing import lines_of, skip_unless_drawn_alike
 
 pytestmark = pytest.mark.xdist_group("frozen v2")
 
@@ -57,12 +58,11 @@ def test_blind_gives_the_floor_by_level_and_look_and_the_reference_reader_refuse
     assert "reads only the plots of v1" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("place", range(15), ids=V2.families)
-def test_seed_zero_still_gives_a_familys_picture_and_the_stored_one_is_proved(frozen, place):
+@pytest.mark.parametrize("level", range(1, 6))
+def test_seed_zero_still_gives_its_pictures_and_lines_byte_for_byte_and_they_are_proved(frozen, level, tmp_path):
     """Each family at one level. `plotchain audit --suite=v2` proves all 450."""
-    if others := {name: wanted for name, wanted in frozen.manifest["libraries"].items() if version(name) != wanted}:
-        pytest.skip(f"pixels depend on the libraries, and the suite was drawn with {others}")
-    made = V2.make_item(0, V2.families[place], place)
-    stored = frozen[made.line()["id"]]
-    assert (made.picture(), made.line()["prompt"]) == (stored.read_image(), stored.prompt)
-    assert V2.readability_problems(stored) == []
+    skip_unless_drawn_alike(frozen)
+    made = generate(tmp_path / "suite", family=V2.families[level - 1 :: 5], levels=level, per_family=1)
+    assert [item.image_sha256 for item in made] == [frozen[item.id].image_sha256 for item in made]
+    assert lines_of(made) <= lines_of(frozen)
+    assert "every field of 3 of 3" in audit(made.root)[-1].summary

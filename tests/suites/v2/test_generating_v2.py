@@ -23,7 +23,11 @@ def test_levels_take_turns_and_the_audit_measures_the_stored_truths(tmp_path):
     lines[0]["ground_truth"]["first_m3"] += lines[0]["tolerances"]["plotread"]["first_m3"][0]
     lines[2]["generation"]["attempt"] = "first"
     (made.root / "plotchain.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
-    moved, unknown = audit(made.root)[-1].findings
+    manifest = made.manifest | {"libraries": {"matplotlib": "3.0"}}
+    (made.root / "manifest.json").write_text(json.dumps(manifest))
+    readability = audit(made.root)[-1]
+    assert readability.summary.endswith("a finding may be false without matplotlib 3.0, which drew the plots")
+    moved, unknown = readability.findings
     assert moved.startswith("trend_log_L1_000: first_m3 measures")
     assert unknown.startswith('trend_log_L1_001: "generation" does not say')
 
