@@ -1,4 +1,4 @@
-"""Where PlotChain runs: its folders, in a checkout or an installed package, and the cores that it may use."""
+"""Where PlotChain runs: its folders, in a checkout or an installed package, its environment and its cores."""
 
 import os
 import sys
@@ -28,9 +28,14 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def environment() -> dict[str, str]:
+    """Safe in any thread. `os.environ.items()` raises if another removes a variable, as pytest does after each test."""
+    return {name: value for name in os.environ if (value := os.environ.get(name)) is not None}
+
+
 def child_environment() -> dict[str, str]:
     """For a Python process that must find the same modules as this one."""
-    return os.environ | {"PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(package_folder().parent)])}
+    return environment() | {"PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(package_folder().parent)])}
 
 
 def project_folders() -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
+from plotchain._util.installation import environment
 from plotchain.models.services import SECRET_VARIABLES
 
 _SECRET_NAME = re.compile(r"(^|[_-])(api[_-]?key|key|token|secret|password|authorization)$", re.IGNORECASE)
@@ -23,7 +24,7 @@ class Redactor:
 
     def __init__(self, endpoint: str | None, key_variable: str | None, also: Iterable[str] = ()) -> None:
         named = {key_variable, *SECRET_VARIABLES}
-        secrets = {value.strip() for name, value in os.environ.items() if name in named or name.endswith("_API_KEY")}
+        secrets = {value.strip() for name, value in environment().items() if name in named or name.endswith("_API_KEY")}
         secrets |= set(also)
         url = urlsplit(endpoint or "")
         secrets |= {value for name, value in parse_qsl(url.query) if _SECRET_NAME.search(name)}
@@ -52,7 +53,7 @@ class Redactor:
 
 def function_secrets(modules: Iterable[str]) -> Iterator[str]:
     """Values with a secret's name wherever a user's function may keep one: the environment, `.env`, its modules."""
-    named: list[tuple[object, object]] = list(os.environ.items())
+    named: list[tuple[object, object]] = list(environment().items())
     with suppress(OSError):
         named += _ASSIGNMENT.findall(Path(".env").read_text(errors="replace")) if os.path.isfile(".env") else []
     for module in modules:

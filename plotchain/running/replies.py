@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -106,6 +106,10 @@ class Replies:
             # The call is left to `of`, so that a user's function runs in the caller's thread, inside its test.
             yield from Schedule(items, paced, rejections).in_turn()
         else:
+            if self._recorder and self._plan.unrecorded(items):
+                # An SDK goes through the environment as it starts, which is not safe while tests are running.
+                with suppress(CallFailed, RunStopped):
+                    self._recorder.connect()
             lacking = dict.fromkeys((item.id for item in items), self._plan.options.repeats)
             schedule = Schedule(self._plan.requests(items), paced, rejections)
             for request, outcome in schedule.in_threads(self._obtain, self._concurrency):

@@ -36,15 +36,21 @@ class Schedule(Generic[Job]):
             yield job
 
     def in_threads(self, do: Callable[[Job], Result], most: int) -> Iterator[tuple[Job, Result]]:
-        """Each job with its result, as they finish. `do` must not raise."""
+        """Each job with its result, as they finish. If `do` raises, so does this, once the jobs in flight are done."""
         threads = 0
-        finished: queue.SimpleQueue[tuple[Job, Result, bool]] = queue.SimpleQueue()
+        crashes: list[BaseException] = []
+        finished: queue.SimpleQueue[tuple[tuple[Job, Result] | None, bool]] = queue.SimpleQueue()
 
         def work(job: Job | None) -> None:
             while job is not None:
-                done, result = job, do(job)
+                try:
+                    done = job, do(job)
+                except BaseException as error:
+                    done = None
+                    crashes.append(error)
+                    self._drop_waiting()
                 job = self._next(alone=False) if self._works_ahead else None
-                finished.put((done, result, job is None))
+                finished.put((done, job is None))
 
         try:
             while True:
@@ -53,14 +59,20 @@ class Schedule(Generic[Job]):
                     threading.Thread(target=work, args=[job], daemon=True).start()
                     threads += 1
                 if not threads:
-                    return
+                    break
                 with suppress(queue.Empty):
-                    done, result, thread_ended = finished.get(timeout=_WAKE_FOR_SIGNALS_S)
+                    done, thread_ended = finished.get(timeout=_WAKE_FOR_SIGNALS_S)
                     threads -= thread_ended
-                    yield done, result
+                    if done:
+                        yield done
         finally:
-            with self._taking:
-                self._waiting.clear()
+            self._drop_waiting()
+        if crashes:
+            raise crashes[0]
+
+    def _drop_waiting(self) -> None:
+        with self._taking:
+            self._waiting.clear()
 
     def _next(self, *, alone: bool) -> Job | None:
         """`alone` says that nothing is running."""

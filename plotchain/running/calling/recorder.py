@@ -35,7 +35,7 @@ class Recorder:
 
     def record(self, request: Request) -> tuple[Reply, bool]:
         """The reply, and whether this run paid for it. Raises CallFailed, RunStopped or PlotChainError."""
-        plan, provider = self._plan, self._connect()
+        plan, provider = self._plan, self.connect()
         with self._claims.holding(plan.recording.path(request)):
             try:
                 plan.recording.check_continues(plan.header)
@@ -51,7 +51,8 @@ class Recorder:
         if self._processes:
             self._processes.close()
 
-    def _connect(self) -> Provider:
+    def connect(self) -> Provider:
+        """A failure stops the run. Raises CallFailed or RunStopped."""
         with self._connecting:
             self._control.pause()
             if self._provider is None:
