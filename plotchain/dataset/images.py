@@ -28,28 +28,19 @@ def locate(real_root: str, written: str) -> Path:
     relative = written.strip().replace("\\", "/")
     if re.match(r"/|[A-Za-z]:", relative):
         raise ValueError("leaves the dataset folder; give a path relative to it")
+    if "\0" in relative:  # No file has such a name.
+        raise ValueError("is missing")
     # macOS and other systems spell accented file names differently.
     spellings = [relative, unicodedata.normalize("NFC", relative), unicodedata.normalize("NFD", relative)]
     if sys.getfilesystemencoding() == "ascii":  # as in a container without a locale, whose files are named in UTF-8
         spellings = [os.fsdecode(spelling.encode(errors="replace")) for spelling in spellings]
     for spelling in spellings:
-        path = os.path.join(real_root, spelling)
-        if not _is_direct(real_root, spelling):
-            path = os.path.realpath(path)
+        path = os.path.realpath(os.path.join(real_root, spelling))
         if not path.startswith(os.path.join(real_root, "")):
             raise ValueError("leaves the dataset folder")
         if os.path.isfile(path):
             return Path(path)
     raise ValueError("is missing")
-
-
-def _is_direct(root: str, relative: str) -> bool:
-    """Whether a path is real as it stands, which is quicker to check than to resolve it from the top."""
-    for part in relative.split("/"):
-        root = f"{root}/{part}"
-        if os.name != "posix" or part in ("", ".", "..") or os.path.islink(root):
-            return False
-    return True
 
 
 def read_checked(path: Path, *, decode: bool) -> bytes:
