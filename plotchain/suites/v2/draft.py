@@ -23,6 +23,7 @@ from plotchain.suites.v2.problem import Derived, Problem
 from plotchain.suites.v2.reads.picture import Picture
 
 _ATTEMPTS_IN_ONE_STYLE = 9
+_ATTEMPTS_IN_ONE_LOOK = 30
 
 
 class Draft:
@@ -30,8 +31,10 @@ class Draft:
 
     def __init__(self, family: Family, seed: int, level: int, number: int, attempt: int) -> None:
         self.attempt = attempt
-        # Redraws keep the look, so that a look in which draws fail more often is no rarer for it.
-        self.look = Dice.of(seed, family.name, level, number).choice("look", family.looks)
+        # Redraws keep the look, so that a look in which draws fail more often is no rarer for it. But where it
+        # hardly ever works, as a photo of many fine colour reads, another is better than no suite.
+        new_look = attempt if attempt >= _ATTEMPTS_IN_ONE_LOOK else 0
+        self.look = Dice.of(seed, family.name, level, number, new_look).choice("look", family.looks)
         # After many, its font or tilt may be the trouble.
         restyled = attempt if attempt >= _ATTEMPTS_IN_ONE_STYLE else 0
         self._look_dice = looks = Dice.of(seed, family.name, level, number, restyled)

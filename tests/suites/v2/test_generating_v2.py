@@ -9,6 +9,10 @@ import plotchain
 from plotchain.cli import main
 from plotchain.suites import built_in
 from plotchain.suites.audit import audit
+from plotchain.suites.v2.family import Family
+from plotchain.suites.v2.geometry import Unfair
+from plotchain.suites.v2.item import V2Item
+from tests.support.tiny_families import twin_axes
 
 OWN_FAMILY = "from tests.support.tiny_families import smith as build\n"
 
@@ -43,6 +47,18 @@ def test_a_users_family_is_imported_by_the_audit_only_when_it_is_named(tmp_path,
     assert "own_chart" not in sys.modules
     assert main(["audit", "out", "--family=own_chart"]) == 0
     assert "every field of 1 of 1" in capsys.readouterr().out
+
+
+def test_an_item_that_cannot_be_drawn_in_its_look_gets_another_in_the_end():
+    def build(dice, level, sheet):
+        if sheet.style.name == "datasheet":
+            raise Unfair("not in this look")
+        return twin_axes(dice, level, sheet)
+
+    family = Family("choosy", "custom", build, ("datasheet", "textbook"), highest_level=5, asks_absent=False)
+    drafts = [next(V2Item(family, 0, 1, number).drafts()) for number in range(4)]
+    assert {draft.look for draft in drafts} == {"textbook"}
+    assert {draft.attempt >= 30 for draft in drafts} == {False, True}
 
 
 @pytest.mark.parametrize(
