@@ -36,11 +36,6 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def rounded(lines):
-    """This process may use AVX-512, which the generator's do not."""
-    return json.loads(json.dumps(lines), parse_float=lambda number: f"{float(number):.12g}")
-
-
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     return generate(tmp_path_factory.mktemp("generated") / "suite", seed=9, per_family=2, jobs=1)
@@ -72,7 +67,7 @@ def test_an_item_is_the_same_in_another_process_order_and_matplotlib_setup(small
     with matplotlib.rc_context({"lines.antialiased": False, "text.color": "red", "figure.facecolor": "blue"}):
         for family in reversed(FAMILIES):
             item = V1Item(9, family, 1)
-            assert rounded(item.line()) == rounded(lines[item.id])
+            assert item.line() == lines[item.id]
             assert item.picture() == small[item.id].read_image()
         assert matplotlib.rcParams["text.color"] == "red"
 
@@ -133,7 +128,7 @@ def test_a_new_family_is_one_file_and_changes_no_other_item(tmp_path):
     assert generate_with_family(tmp_path, NEW_FAMILY).returncode == 0
     first, *others = map(json.loads, (tmp_path / "out" / "plotchain.jsonl").read_text().splitlines())
     assert first["id"] == "a_level_000"
-    assert rounded(others) == rounded([V1Item(0, family, 0).line() for family in FAMILIES])
+    assert others == [V1Item(0, family, 0).line() for family in FAMILIES]
     assert json.loads((tmp_path / "out" / "manifest.json").read_text())["suite"].startswith("v1+a_level")
     readability = audit(tmp_path / "out")[-1]
     assert (readability.findings, "does not know the other" in readability.summary) == ([], True)

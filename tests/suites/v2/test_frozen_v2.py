@@ -12,7 +12,7 @@ from plotchain.suites.audit import audit
 from plotchain.suites.guessing import AnswerKey, guess
 from plotchain.suites.v2.definition import V2
 from plotchain.suites.v2.looks.style import LOOKS
-from tests.support.drawing import lines_of, skip_unless_drawn_alike
+from tests.support.drawing import HAS_AVX2, lines_of, skip_unless_same_libraries
 
 pytestmark = pytest.mark.xdist_group("frozen v2")
 
@@ -58,10 +58,11 @@ def test_blind_gives_the_floor_by_level_and_look_and_the_reference_reader_refuse
     assert "reads only the plots of v1" in capsys.readouterr().err
 
 
+@pytest.mark.skipif(not HAS_AVX2, reason="other arithmetic draws other pixels of v2")
 @pytest.mark.parametrize("level", range(1, 6))
 def test_seed_zero_still_gives_its_pictures_and_lines_byte_for_byte_and_they_are_proved(frozen, level, tmp_path):
     """Each family at one level. `plotchain audit --suite=v2` proves all 450."""
-    skip_unless_drawn_alike(frozen)
+    skip_unless_same_libraries(frozen)
     made = generate(tmp_path / "suite", family=V2.families[level - 1 :: 5], levels=level, per_family=1)
     assert [item.image_sha256 for item in made] == [frozen[item.id].image_sha256 for item in made]
     assert lines_of(made) <= lines_of(frozen)
