@@ -24,7 +24,8 @@ from plotchain.suites.catalog import DEFAULT_SUITE, suite_named, suite_of
 from plotchain.suites.generator import LIBRARIES
 from plotchain.suites.guessing import FIELDS_LIMIT, ITEMS_LIMIT, ONE_FIELD_LIMIT, AnswerKey, Share, guess
 from plotchain.suites.order import Names, listed
-from plotchain.suites.proving_process import provable
+from plotchain.suites.proving_process import provable, users_suite
+from plotchain.suites.suite import Suite
 from plotchain.suites.v2.family import USERS
 from plotchain.suites.workers import jobs_for, workers
 
@@ -54,6 +55,7 @@ def audit(
     """
     if path is not None and suite is not None:
         raise PlotChainError("give a dataset or --suite, not both")
+    users = users_suite(listed(family or None))
     root = frozen_suite(suite_named(suite or DEFAULT_SUITE.name).name) if path is None else Path(path).expanduser()
     try:
         dataset = load_dataset(root, verify=False)
@@ -68,7 +70,7 @@ def audit(
         _duplicates(items),
         _difficulty(families),
         _guessability(families),
-        _readability(dataset, listed(family or None), progress),
+        _readability(dataset, users, progress),
     ]
 
 
@@ -153,16 +155,17 @@ def _guessability(families: Sequence[Sequence[Item]]) -> Check:
     return Check("guessability", summary, findings)
 
 
-def _readability(dataset: Dataset, families: Sequence[str], progress: bool) -> Check:
-    ours, items = provable(dataset, families), dataset.items
+def _readability(dataset: Dataset, users: Suite | None, progress: bool) -> Check:
+    ours, items = provable(dataset, users), dataset.items
     proved = {item.id for item, _ in ours}
     unnamed = sorted({item.family for item in items if item.generation.get("suite") == USERS and item.id not in proved})
     hint = f"; to check {', '.join(unnamed)}, give each module with --family" if unnamed else ""
     if not ours:
         reason = "the families are not PlotChain's" if unnamed else _ONLY_GENERATED
         return Check("readability", f"not checked: {reason}{hint}")
+    arguments = (dataset.source, *(users.families if users else ()))
     with (
-        workers("plotchain.suites.proving_process", (dataset.source, *families), jobs_for(len(ours))) as next_line,
+        workers("plotchain.suites.proving_process", arguments, jobs_for(len(ours))) as next_line,
         tqdm(ours, unit="plot", leave=False, disable=not progress) as bar,
     ):
         failed = [(item, suite, why) for item, suite in bar if (why := json.loads(next_line(f"check {item.id}")))]

@@ -11,14 +11,17 @@ from plotchain.suites.v2.definition import with_families
 from plotchain.suites.workers import serve
 
 
-def provable(dataset: Dataset, families: Sequence[str]) -> list[tuple[Item, Suite]]:
-    """The items of a bundled suite's families or of the named ones, each with the suite that can prove it."""
-    users = with_families(families, levels=[1]) if families else None
+def users_suite(families: Sequence[str]) -> Suite | None:
+    return with_families(families, levels=[1]) if families else None
+
+
+def provable(dataset: Dataset, users: Suite | None) -> list[tuple[Item, Suite]]:
+    """The items of a bundled suite's families or of the user's, each with the suite that can prove it."""
     return [(item, suite) for item in dataset if (suite := users if users and users.made(item) else suite_of(item))]
 
 
 def _prove_share(share: slice, path: str, *families: str) -> Iterator[str]:
-    for item, suite in provable(load_dataset(path, verify=False), families)[share]:
+    for item, suite in provable(load_dataset(path, verify=False), users_suite(families))[share]:
         yield json.dumps(suite.readability_problems(item))
 
 

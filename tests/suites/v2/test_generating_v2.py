@@ -49,6 +49,11 @@ def test_a_users_family_is_imported_by_the_audit_only_when_it_is_named(tmp_path,
     assert "every field of 1 of 1" in capsys.readouterr().out
 
 
+def test_the_audit_refuses_an_unknown_family_before_it_reads_the_dataset(tmp_path):
+    with pytest.raises(plotchain.PlotChainError, match="unknown family"):
+        audit(tmp_path / "no dataset", family="no_such_family")
+
+
 def test_an_item_that_cannot_be_drawn_in_its_look_gets_another_in_the_end():
     def build(dice, level, sheet):
         if sheet.style.name == "datasheet":
