@@ -60,7 +60,6 @@ class Recording:
         self.folder = cassettes / safe_name(model.label) / (safe_name(take) + (f"+{probe}" if probe else ""))
         self._provider = model.provider
         self._loaded: dict[str, Cassette] = {}
-        self._continued: Header | None = None
 
     def path(self, request: Request) -> Path:
         return self.folder / _file_name(request)
@@ -88,8 +87,6 @@ class Recording:
 
     def check_continues(self, wanted: Header) -> None:
         """One recording never mixes the answers of two endpoints or two sets of settings."""
-        if wanted == self._continued:
-            return  # A header is written once, so one that has matched need not be read for each reply.
         header = self.header()
         if header is None:
             # The header is written before the first reply, so look again in case another run has just done both.
@@ -102,8 +99,6 @@ class Recording:
                     "Pass --take=NAME for a new recording, or --replay to use this one"
                 )
             )
-        else:
-            self._continued = wanted
 
     def load(self, request: Request) -> Reply | None:
         cassette = self.cassette(request)
@@ -125,7 +120,6 @@ class Recording:
         """Returns the reply that the recording now holds: an earlier one is never overwritten."""
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self.folder / HEADER).exists():
-            self._continued = None
             write_once(self.folder / HEADER, _serialized(asdict(header)))
         self.check_continues(header)
         identity = {
