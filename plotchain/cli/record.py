@@ -9,6 +9,7 @@ from plotchain._util.errors import ExitStatus, PlotChainError
 from plotchain._util.memory import collect_rarely
 from plotchain._util.text import counted, dollars, printable, quoted
 from plotchain.running import flags
+from plotchain.running.calling.control import StopCause
 
 if TYPE_CHECKING:
     from plotchain.dataset.item import Item
@@ -57,7 +58,7 @@ def _record(plan: "Plan") -> ExitStatus:
         ready = tqdm(replies.as_ready(plan.items), total=len(plan.items), unit="item", disable=None)
         outcomes = [(item, outcome) for item in ready for outcome in replies.of(item)]
     log = replies.log
-    if log.stop and log.stop.status == ExitStatus.CANNOT_RUN:
+    if log.stop and log.stop.cause is StopCause.CANNOT_RUN:
         raise PlotChainError(printable(log.stop.reason))
     print("\n".join(map(printable, _summary(plan, outcomes, log))))
     return ExitStatus.INCOMPLETE if any(isinstance(o, Unanswered) for _, o in outcomes) else ExitStatus.PASSED

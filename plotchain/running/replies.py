@@ -12,8 +12,8 @@ from plotchain.dataset.item import Item
 from plotchain.models.providers.base import CallFailed
 from plotchain.models.reply import Reply
 from plotchain.reporting.schema import Source
-from plotchain.running.calling.control import Control, Notify, RunStopped
-from plotchain.running.calling.interrupts import INTERRUPTED, gentle_interrupts
+from plotchain.running.calling.control import Control, Notify, RunStopped, StopCause
+from plotchain.running.calling.interrupts import gentle_interrupts
 from plotchain.running.plan import Plan
 from plotchain.running.request import Request
 from plotchain.running.schedule import Schedule
@@ -74,7 +74,7 @@ class Replies:
 
     def __exit__(self, error_type: object, *_: object) -> None:
         if error_type:
-            self._control.stop(None)
+            self._control.stop(None, StopCause.NO_MORE_WANTED)
         self._cleanup.close()
 
     @property
@@ -87,7 +87,7 @@ class Replies:
     @property
     def was_interrupted(self) -> bool:
         stop = self._control.stopped
-        return stop is not None and stop.reason == INTERRUPTED
+        return stop is not None and stop.cause is StopCause.INTERRUPTED
 
     def as_ready(self, items: Sequence[Item], wanted: Callable[[], bool] | None = None) -> Iterator[Item]:
         """The items, in the order in which to pass them to `of`. Once `wanted` is false, only those begun follow."""
@@ -97,7 +97,7 @@ class Replies:
 
         def go_on() -> bool:
             if wanted and not wanted():
-                self._control.stop(None)
+                self._control.stop(None, StopCause.NO_MORE_WANTED)
                 return False
             return True
 

@@ -11,6 +11,7 @@ from plotchain.reporting.gate import judge_within
 from plotchain.reporting.pairing import check_comparable, with_digests
 from plotchain.reporting.schema import ItemEntry, Report
 from plotchain.reporting.storage import load_report
+from plotchain.running.calling.control import StopCause
 from plotchain.running.outputs import ReportPlace
 from plotchain.running.plan import Plan
 from plotchain.running.preflight import check_ready
@@ -60,7 +61,7 @@ class Run:
     def conclude(self, selected: Sequence[Item], entries: Mapping[str, ItemEntry], log: CallLog) -> Conclusion:
         options = self.plan.options
         items = [entries.get(item.id) or self.unanswered(item, Unanswered("missing", NOT_ASKED)) for item in selected]
-        cannot_run = log.stop.reason if log.stop and log.stop.status == ExitStatus.CANNOT_RUN else None
+        cannot_run = log.stop.reason if log.stop and log.stop.cause is StopCause.CANNOT_RUN else None
         if cannot_run and not any(item["reply"] for item in items):
             return Conclusion(ExitStatus.CANNOT_RUN, cannot_run=cannot_run)
         report = build_report(self.plan, self.scorer.policy, self._policy_sha256, items, log)

@@ -4,11 +4,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from plotchain._util.errors import ExitStatus
 from plotchain._util.text import dollars
 from plotchain.models.cost import PriceList
 from plotchain.models.reply import Reply
-from plotchain.running.calling.control import POLL_S, Control
+from plotchain.running.calling.control import POLL_S, Control, StopCause
 
 
 class Budget:
@@ -40,7 +39,7 @@ class Budget:
         if (cost := self._prices.cost_of(reply)) is None:
             cause = "the server reports no token counts" if None in (reply.input_tokens, reply.output_tokens) else None
             reason = f"--max-cost cannot be kept: {cause or 'the price is unknown; pass --price=IN,OUT'}"
-            self._control.stop(reason, ExitStatus.CANNOT_RUN)
+            self._control.stop(reason, StopCause.CANNOT_RUN)
             return
         with self._lock:
             self._spent_usd += cost

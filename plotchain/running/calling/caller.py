@@ -3,31 +3,38 @@
 import time
 from collections.abc import Callable
 
-from plotchain._util.errors import ExitStatus
 from plotchain._util.text import clip
 from plotchain.models.providers.base import Call, CallFailed, Fatal, NeedsAdjustment, Provider, Rejected, Transient
 from plotchain.models.reply import Reply
 from plotchain.running.calling.adjustments import Adjustments
 from plotchain.running.calling.budget import Budget
-from plotchain.running.calling.control import Control
+from plotchain.running.calling.control import Control, StopCause
 from plotchain.running.calling.pace import Pace
 from plotchain.running.calling.rejections import Rejections
 from plotchain.running.calling.retry import Patience, Retries
-from plotchain.running.plan import Plan
 
 
 class Caller:
     """Safe to use from many threads."""
 
-    def __init__(self, plan: Plan, control: Control) -> None:
-        options = plan.options
-        self._plan = plan
+    def __init__(
+        self,
+        control: Control,
+        budget: Budget,
+        redact: Callable[[str], str],
+        *,
+        rpm: float | None,
+        max_wait_s: float,
+        timeout_s: float,
+        has_replies: bool,
+    ) -> None:
         self._control = control
-        self._pace = Pace(control, options.rpm)
+        self._redact = redact
+        self._pace = Pace(control, rpm)
         self._adjustments = Adjustments(control)
-        self.budget = Budget(control, plan.prices, options.max_cost)
-        self.retries = Retries(control, self._pace, options.max_wait_s, options.timeout_s)
-        self.rejections = Rejections(control, has_replies=plan.recording.has_replies())
+        self.budget = budget
+        self.retries = Retries(control, self._pace, max_wait_s, timeout_s)
+        self.rejections = Rejections(control, has_replies=has_replies)
 
     def ask(self, provider: Provider, call: Call, keep: Callable[[Reply], Reply]) -> Reply:
         """`keep` gets the reply before anything else does. Raises CallFailed, or RunStopped if no call may be made."""
@@ -55,7 +62,7 @@ class Caller:
                 raise self._final(failure)
 
     def give_up_run(self, reason: object) -> CallFailed:
-        self._control.stop(self._shown(reason), ExitStatus.CANNOT_RUN)
+        self._control.stop(self._shown(reason), StopCause.CANNOT_RUN)
         return CallFailed(self._shown(reason))
 
     def _note_reply(self, reply: Reply, call: Call, attempt: Call) -> None:
@@ -77,4 +84,4 @@ class Caller:
 
     def _shown(self, failure: object) -> str:
         # Clipped only after redaction, or half a key could stay.
-        return clip(self._plan.redactor.text(str(failure)), 400)
+        return clip(self._redact(str(failure)), 400)

@@ -2,21 +2,27 @@
 
 import time
 from collections.abc import Callable
-
-from plotchain._util.errors import ExitStatus
+from enum import Enum, auto
 
 POLL_S = 0.02
 
 Notify = Callable[[str], None]
 
 
-class RunStopped(Exception):
-    """`reason` is None where the caller merely wants no more, as under `pytest -x`."""
+class StopCause(Enum):
+    NO_MORE_WANTED = auto()  # as under `pytest -x`
+    INTERRUPTED = auto()
+    GAVE_UP = auto()  # The same command may get further later, or with a higher limit.
+    CANNOT_RUN = auto()  # Nothing will work until the user changes something.
 
-    def __init__(self, reason: str | None, status: ExitStatus) -> None:
+
+class RunStopped(Exception):
+    """`reason` is for people, and `cause` for the code."""
+
+    def __init__(self, reason: str | None, cause: StopCause) -> None:
         super().__init__(reason)
         self.reason = reason
-        self.status = status
+        self.cause = cause
 
 
 class Control:
@@ -24,17 +30,17 @@ class Control:
 
     def __init__(self, notify: Notify) -> None:
         self.notify = notify
-        self._stops: list[tuple[str | None, ExitStatus]] = []
+        self._stops: list[tuple[str | None, StopCause]] = []
         self._said: dict[str, object] = {}
 
     @property
     def stopped(self) -> RunStopped | None:
         return RunStopped(*self._stops[0]) if self._stops else None
 
-    def stop(self, reason: str | None, status: ExitStatus = ExitStatus.INCOMPLETE) -> RunStopped:
+    def stop(self, reason: str | None, cause: StopCause = StopCause.GAVE_UP) -> RunStopped:
         """No new call starts after this. The first reason stands."""
-        self._stops.append((reason, status))
-        return RunStopped(reason, status)
+        self._stops.append((reason, cause))
+        return RunStopped(reason, cause)
 
     def pause(self, seconds: float = 0) -> None:
         """Sleep, but raise as soon as the run is stopped."""

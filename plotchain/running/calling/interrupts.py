@@ -6,9 +6,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from plotchain.running.calling.control import Control
+from plotchain.running.calling.control import Control, StopCause
 
-INTERRUPTED = "interrupted"
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 # A wrapper such as `timeout` passes a signal on to a process that has just had it.
 _ECHO_S = 0.1
@@ -27,7 +26,7 @@ def gentle_interrupts(control: Control) -> Iterator[None]:
     def on_first(*_: object) -> None:
         for number in previous:
             signal.signal(number, signal.SIG_IGN)
-        control.stop(INTERRUPTED)
+        control.stop("interrupted", StopCause.INTERRUPTED)
         time.sleep(_ECHO_S)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)

@@ -11,6 +11,7 @@ from plotchain._util.errors import PlotChainError
 from plotchain.models.providers.base import Provider
 from plotchain.models.providers.python_processes import FunctionProcesses
 from plotchain.models.reply import Reply
+from plotchain.running.calling.budget import Budget
 from plotchain.running.calling.caller import Caller
 from plotchain.running.calling.claims import Claims
 from plotchain.running.calling.control import Control
@@ -23,7 +24,15 @@ class Recorder:
     """Safe to use from many threads. With `own_processes`, a user's function gets a process for each of them."""
 
     def __init__(self, plan: Plan, control: Control, *, own_processes: bool) -> None:
-        self.caller = Caller(plan, control)
+        self.caller = Caller(
+            control,
+            Budget(control, plan.prices, plan.options.max_cost),
+            lambda text: plan.redactor.text(text),
+            rpm=plan.options.rpm,
+            max_wait_s=plan.options.max_wait_s,
+            timeout_s=plan.options.timeout_s,
+            has_replies=plan.recording.has_replies(),
+        )
         self._plan = plan
         self._control = control
         self._claims = Claims(control, plan.recording.folder)

@@ -2,8 +2,7 @@
 
 import threading
 
-from plotchain._util.errors import ExitStatus
-from plotchain.running.calling.control import Control
+from plotchain.running.calling.control import Control, StopCause
 
 _ALIKE_TO_SUSPECT = 2
 _TRIALS = 3
@@ -45,10 +44,10 @@ class Rejections:
                 self._refused_setting = message
             if self._failed_trials < (_TRIALS_AFTER_A_REPLY if self._has_replies else _TRIALS):
                 return
-        status = ExitStatus.INCOMPLETE if self._has_replies else ExitStatus.CANNOT_RUN
-        self._control.stop(f"the server rejects every call alike ({alike} in a row): {message}", status)
+        cause = StopCause.GAVE_UP if self._has_replies else StopCause.CANNOT_RUN
+        self._control.stop(f"the server rejects every call alike ({alike} in a row): {message}", cause)
 
     def note_end(self) -> None:
         """A run may have too few items for the trials."""
         if self._refused_setting and not self._has_replies:
-            self._control.stop(self._refused_setting, ExitStatus.CANNOT_RUN)
+            self._control.stop(self._refused_setting, StopCause.CANNOT_RUN)
