@@ -167,6 +167,11 @@ def test_rejections_are_alike_whatever_their_ids_and_sizes(attempt):
     assert first == second != other
 
 
+@pytest.mark.parametrize("provider", MODELS)
+def test_the_servers_delay_is_read_under_every_sdk(attempt, provider):
+    assert attempt(provider, error(429, "Slow down", {"retry-after": "0.4"})).delay_hint_s == 0.4
+
+
 def test_every_form_of_delay_hint(attempt):
     def hint(*args, **details):
         return attempt("compat", error(429, *args, **details)).delay_hint_s

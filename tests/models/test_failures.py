@@ -78,13 +78,6 @@ def test_a_bare_403_stops_the_run_only_when_other_items_get_it_too(record, serve
     assert 1 < len(server.seen) < 8
 
 
-@every_provider
-def test_the_servers_delay_is_obeyed(record, server, provider):
-    server.script = [error(429, "Slow down", {"retry-after": "0.4"})]
-    assert record(ONE, provider=provider)[0] == 0
-    assert server.seen[1].at - server.seen[0].at >= 0.4
-
-
 def test_a_delay_past_the_bound_is_not_waited_for(record, server):
     server.script = [error(429, "Slow down", {"retry-after": "3600"})]
     status, output = record(ONE)

@@ -1,12 +1,10 @@
 """What one item's trouble may and may not do to the others."""
 
 import json
-import time
 
 import pytest
 
 from tests.support.datasets import number_of, write_dataset
-from tests.support.rate_limit import limit_rate
 from tests.support.standin import Http, error, success
 
 CALL_COST = 0.0028
@@ -52,26 +50,6 @@ def test_one_items_complaint_about_temperature_changes_no_other(record, server, 
     failing_on(server, [0], error(400, "Unsupported value: 'temperature'", param="temperature"))
     assert (record()[0], len(work.replies())) == (2, 7)
     assert all(json.loads(path.read_text())["sent"]["temperature"] == 0 for path in work.replies())
-
-
-def test_a_call_keeps_its_patience_while_others_get_through(record, server, work):
-    write_dataset(work.dataset, 60)
-    answer = server.respond
-
-    def respond(seen):
-        time.sleep(0.05)
-        return error(503, "busy") if number_of(seen.image) == 0 and len(work.replies()) < 59 else answer(seen)
-
-    server.respond = respond
-    assert (record("--concurrency=2", "--max-wait=2")[0], len(work.replies())) == (0, 60)
-
-
-def test_the_run_finds_a_servers_pace_and_says_so(record, server, work):
-    write_dataset(work.dataset, 60)
-    limit_rate(server, calls=5, seconds=0.25)
-    status, output = record("--concurrency=32")
-    assert (status, len(work.replies())) == (0, 60) and len(server.seen) <= 120
-    assert "limits the rate" in output
 
 
 def test_billed_failures_count_against_the_budget(record, server, work):

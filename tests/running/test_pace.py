@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from plotchain.running.calling import pace
+from plotchain.running.calling.control import Control
+from plotchain.running.calling.pace import Pace
 
 
 def sliding(calls, seconds, counts_refusals=False):
@@ -42,29 +43,43 @@ def bucket(rate, size):
     return admits
 
 
-def simulate(monkeypatch, admits, items, latency_s, concurrency=64):
-    """The seconds until the last item was admitted, the requests made, and what the run said."""
-    clock, events, said, jitter = SimpleNamespace(now=0.0, busy=0), [], [], random.Random(0)
+class Traffic:
+    """A clock that gives the pace each response when its time has come."""
 
-    def pause(seconds=0):
-        clock.now += seconds + 1e-4
-        while events and events[0][0] <= clock.now:
-            _, turn, admitted = heapq.heappop(events)
-            paced.note_reply() if admitted else paced.note_refusal(turn, 0)
-            clock.busy -= 1
+    def __init__(self):
+        self.now = 0.0
+        self.said = []
+        self.in_flight = []
+        self.pace = Pace(Control(self.said.append, self), None)
 
-    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    paced = pace.Pace(SimpleNamespace(pause=pause, notify=said.append), None)
+    def monotonic(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds + 1e-4
+        while self.in_flight and self.in_flight[0][0] <= self.now:
+            _, turn, admitted = heapq.heappop(self.in_flight)
+            if admitted:
+                self.pace.note_reply()
+            else:
+                self.pace.note_refusal(turn, 0)
+
+
+def simulate(admits, items, latency_s, concurrency=64):
+    """Returns the seconds until the last item was admitted, the requests made, and what the run said."""
+    traffic = Traffic()
+    jitter = random.Random(0)
     while items:
-        while clock.busy >= concurrency:
-            pause(0.01)
-        turn = paced.wait_for_turn()
-        admitted = admits(clock.now)
-        heapq.heappush(
-            events, (clock.now + (latency_s if admitted else 0.02) * jitter.uniform(0.5, 1.5), turn, admitted)
-        )
-        items, clock.busy = items - admitted, clock.busy + 1
-    return clock.now, turn, said
+        while len(traffic.in_flight) >= concurrency:
+            traffic.sleep(0.01)
+        traffic.sleep(0)
+        turn = traffic.pace.wait_for_turn()
+        admitted = admits(traffic.now)
+        takes_s = (latency_s if admitted else 0.02) * jitter.uniform(0.5, 1.5)
+        heapq.heappush(traffic.in_flight, (traffic.now + takes_s, turn, admitted))
+        if admitted:
+            items -= 1
+    return traffic.now, turn, traffic.said
 
 
 LIMITS = {
@@ -81,18 +96,20 @@ LIMITS = {
 
 @pytest.mark.parametrize("latency_s", [0.02, 2, 20])
 @pytest.mark.parametrize("kind", LIMITS)
-def test_it_uses_most_of_a_limit_with_few_refusals(monkeypatch, kind, latency_s):
+def test_it_uses_most_of_a_limit_with_few_refusals(kind, latency_s):
     limit, rate = LIMITS[kind]
-    seconds, requests, said = simulate(monkeypatch, limit(), 240, latency_s)
-    assert seconds <= 1.25 * 240 / min(rate, 64 / latency_s) and requests <= 2 * 240
+    seconds, requests, said = simulate(limit(), 240, latency_s)
+    assert seconds <= 1.25 * 240 / min(rate, 64 / latency_s)
+    assert requests <= 2 * 240
     assert "limits the rate" in said[0]
 
 
-def test_it_gets_through_where_refusals_count_against_the_limit(monkeypatch):
-    assert simulate(monkeypatch, sliding(2, 1, counts_refusals=True), 240, 0.2)[0] <= 2 * 120
+def test_it_gets_through_where_refusals_count_against_the_limit():
+    assert simulate(sliding(2, 1, counts_refusals=True), 240, 0.2)[0] <= 2 * 120
 
 
-def test_it_is_back_at_full_speed_once_the_limit_is_gone(monkeypatch):
+def test_it_is_back_at_full_speed_once_the_limit_is_gone():
     limited = bucket(0.5, 1)
-    seconds, _, said = simulate(monkeypatch, lambda now: now > 100 or limited(now), 1000, 0.1)
-    assert seconds < 170 and "full speed" in said[-1]
+    seconds, _, said = simulate(lambda now: now > 100 or limited(now), 1000, 0.1)
+    assert seconds < 170
+    assert "full speed" in said[-1]

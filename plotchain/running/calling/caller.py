@@ -1,6 +1,5 @@
 """Makes one call, in as many attempts as it takes."""
 
-import time
 from collections.abc import Callable
 
 from plotchain._util.text import clip
@@ -41,7 +40,7 @@ class Caller:
         patience, attempt = Patience(), self._adjustments.applied_to(call)
         while True:
             with self.budget.reserved():
-                turn, started = self._pace.wait_for_turn(), time.monotonic()
+                turn, started = self._pace.wait_for_turn(), self._control.now()
                 try:
                     reply = provider.ask(attempt)
                 except CallFailed as error:
@@ -53,7 +52,9 @@ class Caller:
                     self._note_reply(reply, call, attempt)
                     return kept
             if isinstance(failure, Transient):
-                self.retries.wait_or_give_up(patience, failure, self._shown(failure), turn, time.monotonic() - started)
+                self.retries.wait_or_give_up(
+                    patience, failure, self._shown(failure), turn, self._control.now() - started
+                )
             elif isinstance(failure, NeedsAdjustment) and (
                 new := self._adjustments.next_attempt(call, attempt, failure)
             ):

@@ -1,12 +1,21 @@
-"""The order to stop, and the way to the user."""
+"""The order to stop, the time, and the way to the user."""
 
 import time
 from collections.abc import Callable
 from enum import Enum, auto
+from typing import Protocol
 
 POLL_S = 0.02
 
 Notify = Callable[[str], None]
+
+
+class Clock(Protocol):
+    """The `time` module, or a simulation of it."""
+
+    def monotonic(self) -> float: ...
+
+    def sleep(self, seconds: float, /) -> None: ...
 
 
 class StopCause(Enum):
@@ -28,8 +37,9 @@ class RunStopped(Exception):
 class Control:
     """It takes no lock, so that a signal handler can use it."""
 
-    def __init__(self, notify: Notify) -> None:
+    def __init__(self, notify: Notify, clock: Clock = time) -> None:
         self.notify = notify
+        self._clock = clock
         self._stops: list[tuple[str | None, StopCause]] = []
         self._said: dict[str, object] = {}
 
@@ -42,13 +52,17 @@ class Control:
         self._stops.append((reason, cause))
         return RunStopped(reason, cause)
 
+    def now(self) -> float:
+        return self._clock.monotonic()
+
     def pause(self, seconds: float = 0) -> None:
-        """Sleep, but raise as soon as the run is stopped."""
-        until = time.monotonic() + seconds
+        """Sleeps, but raises as soon as the run is stopped."""
+        until = self.now() + seconds
         while not (stop := self.stopped):
-            if (left := until - time.monotonic()) <= 0:
+            left = until - self.now()
+            if left <= 0:
                 return
-            time.sleep(min(left, POLL_S))
+            self._clock.sleep(min(left, POLL_S))
         raise stop
 
     def notify_once(self, topic: str, message: str) -> None:

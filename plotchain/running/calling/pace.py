@@ -1,7 +1,7 @@
 """Spaces the requests of a run: by `--rpm`, and by what a server's rate limit turns out to be."""
 
+import math
 import threading
-import time
 
 from plotchain.running.calling.control import POLL_S, Control
 
@@ -27,29 +27,33 @@ class Pace:
         self._state = threading.Lock()
         self._gap_s = 0.0
         self._turn = 0
-        self._turn_at = self._held_until = self._next_notice_at = -float("inf")
-        self._refused_turn = self._slowed_at_turn = -1
-        self._refusals_in_a_row = self._replies_in_a_row = 0
+        self._turn_at = -math.inf
+        self._held_until = -math.inf
+        self._next_notice_at = -math.inf
+        self._refused_turn = -1
+        self._refusals_in_a_row = 0
+        self._replies_in_a_row = 0
 
     def wait_for_turn(self) -> int:
-        """The turn's number, for `note_refusal`."""
+        """Waits until a request may go out. Returns the turn's number, for `note_refusal`."""
         with self._queue:
-            while (left := self._next_turn_at() - time.monotonic()) > 0:
+            while (left := self._next_turn_at() - self._control.now()) > 0:
                 self._control.pause(min(left, POLL_S))
             self._control.pause()
             with self._state:
-                self._turn, self._turn_at = self._turn + 1, time.monotonic()
+                self._turn += 1
+                self._turn_at = self._control.now()
                 return self._turn
 
     def note_refusal(self, turn: int, delay_s: float) -> None:
-        now = time.monotonic()
+        now = self._control.now()
         with self._state:
             self._held_until = max(self._held_until, now + delay_s)
             self._replies_in_a_row = 0
-            if turn <= self._slowed_at_turn:
+            if turn <= self._refused_turn:
                 return  # It was sent before the last slowdown.
             self._refusals_in_a_row = self._refusals_in_a_row + 1 if turn == self._refused_turn + 1 else 1
-            self._refused_turn = self._slowed_at_turn = self._turn
+            self._refused_turn = self._turn
             if self._refusals_in_a_row <= _MOST_SLOWDOWNS_IN_A_ROW:
                 self._gap_s = min(_LONGEST_GAP_S, max(_SHORTEST_GAP_S, self._least_gap_s, self._gap_s) * _SLOWDOWN)
             if now < self._next_notice_at:

@@ -32,13 +32,17 @@ class Rejections:
 
     def note_reply(self) -> None:
         with self._lock:
-            self._has_replies, self._on_trial, self._failed_trials = True, False, 0
+            self._has_replies = True
+            self._on_trial = False
+            self._failed_trials = 0
             self._alike.clear()
 
     def note(self, message: str, signature: str, *, of_setting: bool) -> None:
         with self._lock:
-            self._alike[signature] = alike = self._alike.get(signature, 0) + 1
-            self._failed_trials += self._on_trial and alike > _ALIKE_TO_SUSPECT
+            alike = self._alike.get(signature, 0) + 1
+            self._alike[signature] = alike
+            if self._on_trial and alike > _ALIKE_TO_SUSPECT:
+                self._failed_trials += 1
             self._on_trial = False
             if of_setting:
                 self._refused_setting = message
