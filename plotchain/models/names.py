@@ -14,6 +14,16 @@ from plotchain.models.settings import Settings
 
 DEFAULT_TAKE = "default"
 BUILT_IN_MODELS = ("reference", "blind")
+# Every way to name a model, for help and for errors.
+MODEL_SPELLINGS = ", ".join(
+    [
+        *(f"{prefix}..." for service in SERVICES.values() for prefix in service.own_prefixes),
+        f"PROVIDER:NAME ({', '.join(SERVICES)})",
+        "python:module:function",
+        "answers:FILE",
+        " or ".join(BUILT_IN_MODELS),
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -33,10 +43,7 @@ class Model:
             return cls(provider, name)
         if inferred := _infer_provider(written):
             return cls(inferred, written)
-        raise PlotChainError(
-            f"unknown model {quoted(written)}; use gpt-..., claude-..., gemini-..., reference, blind, "
-            f"answers:FILE, python:module:function, or one of {':, '.join(SERVICES)}: before its name"
-        )
+        raise PlotChainError(f"unknown model {quoted(written)}; use {MODEL_SPELLINGS}")
 
     @property
     def built_in(self) -> bool:
@@ -53,6 +60,11 @@ class Model:
     def service(self) -> Service | None:
         """None for a model that runs in this process."""
         return service_for(self.provider, self.name)
+
+    @property
+    def is_named_by_user(self) -> bool:
+        """Whether the name is a function's or a deployment's, so that only a reply tells the model and its price."""
+        return self.service is None or self.service.names_deployments
 
     @property
     def default_endpoint(self) -> str | None:
@@ -120,8 +132,10 @@ class Model:
 
 
 def _infer_provider(name: str) -> str | None:
-    patterns = ((provider, service.own_names) for provider, service in SERVICES.items())
-    return next((provider for provider, pattern in patterns if pattern and re.match(pattern, name)), None)
+    for provider, service in SERVICES.items():
+        if name.startswith(service.own_prefixes) or (service.rarer_names and re.match(service.rarer_names, name)):
+            return provider
+    return None
 
 
 def _is_installed(module: str) -> bool:

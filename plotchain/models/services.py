@@ -19,8 +19,10 @@ class Service:
     api: Api
     # module:Class in the providers package.
     client: str
-    # Model names that need no prefix.
-    own_names: str | None = None
+    # Model names that need no provider before them: the beginnings that the help shows, and a pattern for the rest.
+    own_prefixes: tuple[str, ...] = ()
+    rarer_names: str | None = None
+    names_deployments: bool = False
 
     endpoint_variables: tuple[str, ...] = ()
     default_endpoint: str | None = None
@@ -60,7 +62,8 @@ SERVICES = {
         default_endpoint="https://api.openai.com/v1",
         endpoint_variables=("OPENAI_BASE_URL",),
         key_variables=("OPENAI_API_KEY",),
-        own_names=r"gpt-|chatgpt-|o\d+($|-)|ft:",
+        own_prefixes=("gpt-",),
+        rarer_names=r"chatgpt-|o\d+($|-)|ft:",
         vendor="openai",
     ),
     "anthropic": Service(
@@ -69,7 +72,7 @@ SERVICES = {
         default_endpoint="https://api.anthropic.com",
         endpoint_variables=("ANTHROPIC_BASE_URL",),
         key_variables=("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
-        own_names=r"claude-",
+        own_prefixes=("claude-",),
         vendor="anthropic",
     ),
     "gemini": Service(
@@ -78,7 +81,7 @@ SERVICES = {
         default_endpoint="https://generativelanguage.googleapis.com",
         endpoint_variables=("GOOGLE_GEMINI_BASE_URL",),
         key_variables=("GOOGLE_API_KEY", "GEMINI_API_KEY"),
-        own_names=r"gemini-",
+        own_prefixes=("gemini-",),
         vendor="google",
     ),
     "compat": Service(
@@ -92,6 +95,7 @@ SERVICES = {
     "azure": Service(
         api="chat",
         client="azure_openai:AzureChat",
+        names_deployments=True,
         endpoint_variables=("AZURE_OPENAI_ENDPOINT",),
         example_endpoint="https://RESOURCE.openai.azure.com",
         token_variable="AZURE_OPENAI_AD_TOKEN",

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from plotchain._util.errors import PlotChainError
-from plotchain.models.names import Model
+from plotchain.models.names import MODEL_SPELLINGS, Model
+from plotchain.models.services import SERVICES
 from plotchain.models.settings import Settings
 
 
@@ -76,3 +77,11 @@ def test_claude_has_no_levels_of_image_detail(model):
 def test_a_discouraged_temperature_is_named(model, temperature, warned):
     cautions = Model.parse(model).cautions(Settings(temperature=temperature))
     assert [caution.split(",")[0] for caution in cautions] == [f"sending temperature {temperature}"] * warned
+
+
+@pytest.mark.parametrize("provider", SERVICES)
+def test_the_spellings_name_every_provider(provider):
+    assert provider in MODEL_SPELLINGS
+    for prefix in SERVICES[provider].own_prefixes:
+        assert f"{prefix}..." in MODEL_SPELLINGS
+        assert Model.parse(f"{prefix}9").provider == provider

@@ -121,6 +121,38 @@ def success(protocol, text, reason=None):
     return {"model": "stand-in-1", "choices": [choice], "usage": usage}
 
 
+SIGNATURE = "c2ln+/8="
+
+
+def calling_tools(protocol, *calls):
+    """A turn of signed reasoning and tool calls, each given as a name and its arguments. Their ids count from c0."""
+    numbered = [(f"c{number}", name, arguments) for number, (name, arguments) in enumerate(calls)]
+    body = success(protocol, "")
+    if protocol == "openai":
+        body["output"] = [{"type": "reasoning", "id": "r0", "encrypted_content": SIGNATURE}] + [
+            {"type": "function_call", "call_id": call_id, "name": name, "arguments": json.dumps(arguments)}
+            for call_id, name, arguments in numbered
+        ]
+    elif protocol == "anthropic":
+        body["stop_reason"] = "tool_use"
+        body["content"] = [{"type": "thinking", "thinking": "", "signature": SIGNATURE}] + [
+            {"type": "tool_use", "id": call_id, "name": name, "input": arguments}
+            for call_id, name, arguments in numbered
+        ]
+    elif protocol == "gemini":
+        parts = [{"functionCall": {"id": call_id, "name": name, "args": args}} for call_id, name, args in numbered]
+        parts[0]["thoughtSignature"] = SIGNATURE
+        body["candidates"][0]["content"]["parts"] = parts
+    else:
+        tool_calls = [
+            {"id": call_id, "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+            for call_id, name, arguments in numbered
+        ]
+        message = {"role": "assistant", "content": None, "reasoning_details": [SIGNATURE], "tool_calls": tool_calls}
+        body["choices"] = [{"finish_reason": "tool_calls", "message": message}]
+    return body
+
+
 class StandIn(ThreadingHTTPServer):
     """Each request gets the next of `script`, and then whatever `respond` returns.
 

@@ -6,11 +6,11 @@ from anthropic import Anthropic, AnthropicBedrock, AnthropicBedrockMantle, Anthr
 
 from plotchain.dataset.images import media_type
 from plotchain.dataset.prompt import answer_schema
+from plotchain.models.messages import Message, Question, Tool, ToolResult, ToolResults, Turn
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
 from plotchain.models.providers.hosted import HostedProvider
-from plotchain.models.providers.wire import count_at, dig, encoded, joined, objects_at, text_at, with_tool_calls
-from plotchain.models.reply import Reply
+from plotchain.models.providers.wire import count_at, dig, encoded, joined, objects_at, text_at, tool_call
 
 Client = Anthropic | AnthropicBedrock | AnthropicBedrockMantle | AnthropicVertex
 
@@ -39,27 +39,32 @@ class AnthropicMessages(HostedProvider):
         }
 
     def send(self, call: Call, options: dict[str, Any]) -> None:
-        content: Any = [{"type": "text", "text": call.prompt}]
-        if call.image:
-            source = {"type": "base64", "media_type": media_type(call.image), "data": encoded(call.image)}
-            unscaled = {"transformations": {"oversized_image": "error"}} if call.settings.image_detail else {}
-            content.insert(0, {"type": "image", "source": source, **unscaled})
+        may_downscale = not call.settings.image_detail
         self._messages.create(
-            model=self.model,
-            messages=[{"role": "user", "content": content}],
+            model=self.model.name,
+            messages=[_encode(message, may_downscale) for message in call.messages],
             system=call.system or omit,
+            tools=[_declare(tool) for tool in call.tools] or omit,
             max_tokens=call.settings.max_output_tokens,
             extra_body=options,  # The SDK has no temperature argument.
             timeout=self.http.timeout,  # Without it the SDK refuses a large cap.
         )
 
-    def read(self, body: Any) -> Reply:
-        blocks, usage = objects_at(body, "content"), dig(body, "usage")
-        fresh, cached = count_at(usage, "input_tokens"), count_at(usage, "cache_read_input_tokens")
+    def decode(self, body: Any) -> Turn:
+        blocks = objects_at(body, "content")
+        calls = [
+            tool_call(text_at(block, "id"), text_at(block, "name"), block.get("input"))
+            for block in blocks
+            if block.get("type") == "tool_use"
+        ]
+        usage = dig(body, "usage")
+        fresh = count_at(usage, "input_tokens")
+        cached = count_at(usage, "cache_read_input_tokens")
         written = count_at(usage, "cache_creation_input_tokens")
-        calls = (block.get("input") for block in blocks if block.get("type") == "tool_use")
-        return Reply(
-            text=with_tool_calls(joined(blocks, "text"), calls),
+        return Turn(
+            text=joined(blocks, "text"),
+            tool_calls=tuple(calls),
+            vendor_items=tuple(blocks),
             ending="refused" if dig(body, "amazon-bedrock-guardrailAction") == "INTERVENED" else "complete",
             finish_reason=text_at(body, "stop_reason"),
             model_version=text_at(body, "model"),
@@ -70,3 +75,28 @@ class AnthropicMessages(HostedProvider):
             reasoning_tokens=count_at(usage, "output_tokens_details", "thinking_tokens"),
             service_tier="fast" if dig(usage, "speed") == "fast" else text_at(usage, "service_tier"),
         )
+
+
+def _encode(message: Message, may_downscale: bool) -> Any:
+    match message:
+        case Question(image, text):
+            pictures = [_picture(image, may_downscale)] if image else []
+            return {"role": "user", "content": [*pictures, {"type": "text", "text": text}]}
+        case Turn():
+            return {"role": "assistant", "content": list(message.vendor_items)}
+        case ToolResults(results):
+            return {"role": "user", "content": [_result(result, may_downscale) for result in results]}
+
+
+def _picture(image: bytes, may_downscale: bool) -> dict[str, Any]:
+    block = {"type": "image", "source": {"type": "base64", "media_type": media_type(image), "data": encoded(image)}}
+    return block if may_downscale else block | {"transformations": {"oversized_image": "error"}}
+
+
+def _result(result: ToolResult, may_downscale: bool) -> dict[str, Any]:
+    content = result.content if isinstance(result.content, str) else [_picture(result.content, may_downscale)]
+    return {"type": "tool_result", "tool_use_id": result.call.id, "content": content}
+
+
+def _declare(tool: Tool) -> Any:
+    return {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
+from plotchain.models.messages import Message, Question, Tool, ToolResults, Turn
 from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
 
@@ -19,7 +20,7 @@ class Connection:
 
 @dataclass(frozen=True)
 class Call:
-    """An empty `image` means that none is sent."""
+    """One request: a question, and whatever followed it. An empty `image` means that none is sent."""
 
     image: bytes
     prompt: str
@@ -27,11 +28,20 @@ class Call:
     settings: Settings
     use_max_completion_tokens: bool = False
     system: str | None = None
+    tools: tuple[Tool, ...] = ()
+    later_messages: tuple[Turn | ToolResults, ...] = ()
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        return (Question(self.image, self.prompt), *self.later_messages)
 
 
 class Provider(Protocol):
     def ask(self, call: Call) -> Reply:
-        """One attempt, with no retry. Safe to use from many threads. Raises CallFailed."""
+        """Makes one attempt, with no retry. Safe to use from many threads. Raises CallFailed.
+
+        The reply is a `Turn` only if the model calls one of `call.tools`.
+        """
 
 
 class CallFailed(Exception):

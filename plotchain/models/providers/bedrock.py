@@ -20,7 +20,7 @@ class BedrockMessages(AnthropicMessages):
             _check_can_sign(region)
         mantle_url = os.environ.get("ANTHROPIC_BEDROCK_MANTLE_BASE_URL", "").strip().rstrip("/")
         is_mantle = url.path.endswith("/anthropic") or connection.endpoint == mantle_url
-        if not is_mantle and re.search(r"-v\d+(:\w+)*$", self.model):
+        if not is_mantle and re.search(r"-v\d+(:\w+)*$", self.model.name):
             self.api_version = "bedrock-2023-05-31"
         return (AnthropicBedrockMantle if is_mantle else AnthropicBedrock)(
             api_key=connection.api_key,

@@ -11,8 +11,8 @@ _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN_VALUES = re.compile(r"(?:[\s\ufeff]+|data:(?: *\[DONE\])?|(?:event|id|retry)?:[^\r\n]*)*+")
 
 
-def decode(text: str) -> Any:
-    """None if the text holds no JSON."""
+def joined_body(text: str) -> Any:
+    """Returns the one value that a response amounts to, or None if the text holds no JSON."""
     values = _values(text)
     events = [value for value in values if isinstance(value, dict)]
     if not events:
@@ -64,19 +64,35 @@ def _joined_completion(events: list[dict[str, Any]]) -> dict[str, Any]:
     message: dict[str, Any] = {
         key: _text(deltas, key) for key in ("content", "refusal", "reasoning_content", "reasoning")
     }
-    message["tool_calls"] = [
-        {"function": {"arguments": _text(call, "function", "arguments")}} for call in calls.values()
-    ]
+    message["tool_calls"] = [_joined_tool_call(pieces) for pieces in calls.values()]
     return _latest(events) | {"choices": [{"message": message} | _latest(choices)]}
 
 
+def _joined_tool_call(pieces: list[dict[str, Any]]) -> dict[str, Any]:
+    functions = [piece.get("function") for piece in pieces]
+    return _latest(pieces) | {"function": _latest(functions) | {"arguments": _text(functions, "arguments")}}
+
+
 def _joined_message(events: list[dict[str, Any]]) -> dict[str, Any]:
-    start, deltas = _latest([event.get("message") for event in events]), [event.get("delta") for event in events]
+    start = _latest([event.get("message") for event in events])
+    blocks = defaultdict(list)
+    for event in events:
+        blocks[str(event.get("index"))].append(event)
     return start | {
-        "content": [{"type": "text", "text": _text(deltas, "text") + _text(deltas, "partial_json")}],
-        "stop_reason": _latest(deltas).get("stop_reason"),
+        "content": list(filter(None, map(_joined_block, blocks.values()))),
+        "stop_reason": _latest([event.get("delta") for event in events]).get("stop_reason"),
         "usage": _latest([part.get("usage") for part in (start, *events)]),
     }
+
+
+def _joined_block(events: list[dict[str, Any]]) -> dict[str, Any]:
+    block = _latest([event.get("content_block") for event in events])
+    for key in ("text", "thinking", "signature"):
+        if text := _text(events, "delta", key):
+            block[key] = text
+    if arguments := _text(events, "delta", "partial_json"):
+        block = {"type": "tool_use"} | block | {"input": next(iter(_values(arguments)), arguments)}
+    return {"type": "text"} | block if block else {}
 
 
 def _joined_content(events: list[dict[str, Any]]) -> dict[str, Any]:

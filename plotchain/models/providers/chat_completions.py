@@ -1,16 +1,19 @@
 """Any Chat Completions server: vLLM, Ollama, llama.cpp, OpenRouter."""
 
 import re
+from dataclasses import asdict
 from typing import Any
 
 import httpx2
-from openai import OpenAI
+from openai import OpenAI, omit
 
 from plotchain.dataset.prompt import answer_schema
+from plotchain.models.messages import Message, Question, ToolCall, ToolResult, ToolResults, Turn
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
 from plotchain.models.providers.hosted import HostedProvider
 from plotchain.models.providers.wire import (
+    PICTURE_FOLLOWS,
     count_at,
     data_url,
     dig,
@@ -18,9 +21,8 @@ from plotchain.models.providers.wire import (
     objects_at,
     output_count,
     text_at,
-    with_tool_calls,
+    tool_call,
 )
-from plotchain.models.reply import Reply
 from plotchain.scoring.parsing import Ending
 
 _NO_KEY = "no-key"
@@ -34,7 +36,8 @@ class ChatCompletions(HostedProvider):
         self._completions = self.new_client(connection).chat.completions.with_raw_response
 
     def new_client(self, connection: Connection) -> OpenAI:
-        key, password_in_url = connection.api_key or _NO_KEY, bool(httpx2.URL(self.base_url).userinfo)
+        key = connection.api_key or _NO_KEY
+        password_in_url = bool(httpx2.URL(self.base_url).userinfo)
 
         def keep_openai_secrets_home(request: httpx2.Request) -> None:
             """The SDK adds the organization, the project and custom headers from OPENAI_* variables, for any host."""
@@ -58,22 +61,27 @@ class ChatCompletions(HostedProvider):
         }
 
     def send(self, call: Call, options: dict[str, Any]) -> None:
-        content: Any = [{"type": "text", "text": call.prompt}]
-        if call.image:
-            detail = {"detail": call.settings.image_detail} if call.settings.image_detail else {}
-            content.insert(0, {"type": "image_url", "image_url": {"url": data_url(call.image), **detail}})
-        messages: Any = [{"role": "system", "content": call.system}] if call.system else []
-        messages.append({"role": "user", "content": content})
-        self._completions.create(model=self.model, messages=messages, stream=False, extra_body=options)
+        messages: list[Any] = [{"role": "system", "content": call.system}] if call.system else []
+        for message in call.messages:
+            messages += _encode(message, call.settings.image_detail)
+        tools: list[Any] = [{"type": "function", "function": asdict(tool)} for tool in call.tools]
+        self._completions.create(
+            model=self.model.name, messages=messages, tools=tools or omit, stream=False, extra_body=options
+        )
 
-    def read(self, body: Any) -> Reply:
-        choice, usage = dig(body, "choices", 0), dig(body, "usage")
-        text, ending = _text_and_ending(dig(choice, "message"))
+    def decode(self, body: Any) -> Turn:
+        choice = dig(body, "choices", 0)
+        message = dig(choice, "message")
+        calls = _tool_calls(message)
+        text, ending = _text_and_ending(message, calls_tools=bool(calls))
         reason = text_at(choice, "finish_reason")
-        if not text.strip() and reason in (None, "stop", "error"):
+        if not (text.strip() or calls) and reason in (None, "stop", "error"):
             reason = text_at(choice, "native_finish_reason") or reason  # OpenRouter's own word may hide the cause.
-        return Reply(
+        usage = dig(body, "usage")
+        return Turn(
             text=text,
+            tool_calls=calls,
+            vendor_items=({"role": "assistant"} | message,) if isinstance(message, dict) else (),
             ending=ending,
             finish_reason=reason,
             model_version=text_at(body, "model"),
@@ -86,15 +94,51 @@ class ChatCompletions(HostedProvider):
         )
 
 
-def _text_and_ending(message: Any) -> tuple[str, Ending]:
+def _encode(message: Message, detail: str | None) -> list[dict[str, Any]]:
+    match message:
+        case Question(image, text):
+            pictures = [_picture(image, detail)] if image else []
+            return [{"role": "user", "content": [*pictures, {"type": "text", "text": text}]}]
+        case Turn():
+            return list(message.vendor_items)
+        case ToolResults(results):
+            # A tool's message takes only text, so the pictures follow in one from the user.
+            encoded = [_result(result) for result in results]
+            pictures = [_picture(result.content, detail) for result in results if isinstance(result.content, bytes)]
+            if pictures:
+                encoded.append({"role": "user", "content": pictures})
+            return encoded
+
+
+def _picture(image: bytes, detail: str | None) -> dict[str, Any]:
+    source = {"url": data_url(image)}
+    if detail:
+        source["detail"] = detail
+    return {"type": "image_url", "image_url": source}
+
+
+def _result(result: ToolResult) -> dict[str, Any]:
+    text = result.content if isinstance(result.content, str) else PICTURE_FOLLOWS
+    return {"role": "tool", "tool_call_id": result.call.id, "content": text}
+
+
+def _tool_calls(message: Any) -> tuple[ToolCall, ...]:
+    calls = objects_at(message, "tool_calls")
+    if older_form := dig(message, "function_call"):
+        calls.insert(0, {"function": older_form})
+    return tuple(
+        tool_call(text_at(call, "id"), text_at(call, "function", "name"), dig(call, "function", "arguments"))
+        for call in calls
+    )
+
+
+def _text_and_ending(message: Any, *, calls_tools: bool) -> tuple[str, Ending]:
     parts = objects_at(message, "content")
     text = text_at(message, "content") or joined(parts, "text")
     if refusal := text_at(message, "refusal") or joined(parts, "refusal", "refusal"):
         return text or refusal, "refused"
-    calls = [dig(message, "function_call"), *(call.get("function") for call in objects_at(message, "tool_calls"))]
-    text = with_tool_calls(text, (dig(call, "arguments") for call in calls))
     thinking = text_at(message, "reasoning_content") or text_at(message, "reasoning") or ""
-    if text.strip() or not thinking.strip():
+    if calls_tools or text.strip() or not thinking.strip():
         return text, "complete"
     # A server's reasoning parser can take the answer for thinking. An object that more thinking follows is a draft.
     return thinking, "complete" if _ENDS_WITH_OBJECT.search(thinking.rstrip()[-200:]) else "truncated"

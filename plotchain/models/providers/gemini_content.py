@@ -1,16 +1,17 @@
 """Gemini's generateContent API."""
 
+import base64
 from typing import Any
 
 from google.genai import Client, types
 
 from plotchain.dataset.images import media_type
 from plotchain.dataset.prompt import answer_schema
+from plotchain.models.messages import Message, Question, Tool, ToolResult, ToolResults, Turn
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
 from plotchain.models.providers.hosted import HostedProvider
-from plotchain.models.providers.wire import count_at, dig, objects_at, text_at, with_tool_calls
-from plotchain.models.reply import Reply
+from plotchain.models.providers.wire import PICTURE_FOLLOWS, count_at, dig, objects_at, text_at, tool_call
 
 
 class GeminiContent(HostedProvider):
@@ -25,7 +26,7 @@ class GeminiContent(HostedProvider):
         self._client = self.new_client(connection, transport)
 
     def new_client(self, connection: Connection, transport: types.HttpOptions) -> Client:
-        if {"latest", "preview", "exp"} & set(self.model.split("-")):
+        if {"latest", "preview", "exp"} & set(self.model.name.split("-")):
             transport.api_version = "v1beta"  # The default lacks the -latest aliases, and is not meant for previews.
         return Client(api_key=connection.api_key, vertexai=False, http_options=transport)
 
@@ -42,31 +43,37 @@ class GeminiContent(HostedProvider):
         return {"generationConfig": config}
 
     def send(self, call: Call, options: dict[str, Any]) -> None:
-        parts = [types.Part.from_text(text=call.prompt)]
-        if call.image:
-            parts.insert(0, types.Part.from_bytes(data=call.image, mime_type=media_type(call.image)))
+        # The contents go in as plain JSON, since the SDK's types would rewrite signatures and refuse unknown fields.
+        body = options | {"contents": [self._encode(message) for message in call.messages]}
+        if call.tools:
+            body["tools"] = [{"functionDeclarations": [_declare(tool) for tool in call.tools]}]
         config = types.GenerateContentConfig(
-            http_options=types.HttpOptions(extra_body=options),
+            http_options=types.HttpOptions(extra_body=body),
             system_instruction=call.system or None,
             should_return_http_response=True,
             automatic_continuation=False,  # Each continuation would be another billed request.
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
         )
-        self._client.models.generate_content(
-            model=self.model, contents=types.Content(role="user", parts=parts), config=config
-        )
+        self._client.models.generate_content(model=self.model.name, contents=call.prompt, config=config)
 
-    def read(self, body: Any) -> Reply:
-        candidate, usage = dig(body, "candidates", 0), dig(body, "usageMetadata")
+    def decode(self, body: Any) -> Turn:
+        candidate = dig(body, "candidates", 0)
+        parts = objects_at(candidate, "content", "parts")
+        spoken = [part for part in parts if not part.get("thought")]
+        calls = [part["functionCall"] for part in spoken if part.get("functionCall")]
         blocked = text_at(body, "promptFeedback", "blockReason")
-        parts = [part for part in objects_at(candidate, "content", "parts") if not part.get("thought")]
-        text = "".join(text_at(part, "text") or "" for part in parts)
-        prompt_tokens, thoughts = count_at(usage, "promptTokenCount"), count_at(usage, "thoughtsTokenCount")
+        usage = dig(body, "usageMetadata")
+        prompt_tokens = count_at(usage, "promptTokenCount")
+        thoughts = count_at(usage, "thoughtsTokenCount")
         # Counts of zero are left out, and thoughts are counted apart from the answer.
         output_tokens = (count_at(usage, "candidatesTokenCount") or 0) + (thoughts or 0)
         tier = text_at(usage, "serviceTier") or text_at(usage, "trafficType")
-        return Reply(
-            text=with_tool_calls(text, (dig(part, "functionCall", "args") for part in parts)),
+        return Turn(
+            text="".join(text_at(part, "text") or "" for part in spoken),
+            tool_calls=tuple(
+                tool_call(text_at(call, "id"), text_at(call, "name"), dig(call, "args")) for call in calls
+            ),
+            vendor_items=tuple(parts),
             ending="refused" if blocked else "complete",
             finish_reason=blocked or text_at(candidate, "finishReason"),
             model_version=text_at(body, "modelVersion"),
@@ -76,3 +83,32 @@ class GeminiContent(HostedProvider):
             reasoning_tokens=thoughts,
             service_tier=tier and tier.lower().removeprefix("on_demand_"),
         )
+
+    def _encode(self, message: Message) -> dict[str, Any]:
+        match message:
+            case Question(image, text):
+                pictures = [_picture(image)] if image else []
+                return {"parts": [*pictures, {"text": text}], "role": "user"}
+            case Turn():
+                return {"parts": list(message.vendor_items), "role": "model"}
+            case ToolResults(results):
+                return {"parts": [part for result in results for part in self._result(result)], "role": "user"}
+
+    def _result(self, result: ToolResult) -> list[dict[str, Any]]:
+        response: dict[str, Any] = {"name": result.call.name}
+        if result.call.id:
+            response["id"] = result.call.id
+        if isinstance(result.content, str):
+            return [{"functionResponse": response | {"response": {"output": result.content}}}]
+        response["response"] = {"output": PICTURE_FOLLOWS}
+        if self.model.name.startswith("gemini-2"):  # These take no picture inside a result.
+            return [{"functionResponse": response}, _picture(result.content)]
+        return [{"functionResponse": response | {"parts": [_picture(result.content)]}}]
+
+
+def _picture(image: bytes) -> dict[str, Any]:
+    return {"inlineData": {"data": base64.urlsafe_b64encode(image).decode(), "mime_type": media_type(image)}}
+
+
+def _declare(tool: Tool) -> dict[str, Any]:
+    return {"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters}

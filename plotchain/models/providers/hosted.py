@@ -6,9 +6,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from plotchain.models.endings import outcome_of
+from plotchain.models.messages import Turn
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, CallFailed, Connection, Fatal
-from plotchain.models.providers.bodies import decode
+from plotchain.models.providers.bodies import joined_body
 from plotchain.models.providers.errors.complaint import has_error, read_complaint
 from plotchain.models.providers.errors.meaning import failure_for
 from plotchain.models.providers.transport import Received, Transport
@@ -26,32 +27,43 @@ class HostedProvider(ABC):
 
     def __init__(self, model: Model, connection: Connection) -> None:
         url = urlsplit(connection.endpoint or "")
-        self.model = model.name
+        self.model = model
         self.base_url = url._replace(path=url.path.rstrip("/"), query="", fragment="").geturl()
         self.http = Transport(connection.timeout_s, url.query)
 
     @abstractmethod
     def options(self, call: Call) -> dict[str, Any]:
-        """The fields of the request body besides the model, the image and the prompts."""
+        """Returns the fields of the request body besides the model, the messages and the tools."""
 
     @abstractmethod
-    def send(self, call: Call, options: dict[str, Any]) -> None: ...
+    def send(self, call: Call, options: dict[str, Any]) -> None:
+        """Encodes the call's messages and tools, and has the SDK send them."""
 
     @abstractmethod
-    def read(self, body: Any) -> Reply:
-        """Whatever the body holds, which may be nothing. The ending is only what its structure shows."""
+    def decode(self, body: Any) -> Turn:
+        """Reads whatever the body holds, which may be nothing. The ending is only what its structure shows."""
 
     def ask(self, call: Call) -> Reply:
         options = merged(merged({}, self.options(call)), call.settings.extra)
         received = self.http.exchange(lambda: self.send(call, options))
-        body = decode(received.text)
+        body = joined_body(received.text)
         sent = merged(options, {"image_detail": call.settings.image_detail or self.default_image_detail})
-        reply = replace(self.read(body), sent=sent, latency_s=received.latency_s)
+        turn = replace(self.decode(body), sent=sent, latency_s=received.latency_s)
         try:
-            return _judged(reply, received, body, call)
+            reply = _judged(_as_text(turn), received, body, call)
         except CallFailed as failure:
-            failure.billed = replace(reply, text="") if reply.input_tokens or reply.output_tokens else None
+            if turn.input_tokens or turn.output_tokens:
+                failure.billed = replace(turn.as_reply(), text="")
             raise
+        if call.tools and turn.tool_calls and reply.ending == "complete":
+            return turn
+        return reply
+
+
+def _as_text(turn: Turn) -> Reply:
+    """Adds the arguments of tool calls to the text, since some gateways turn the answer's schema into a tool."""
+    pieces = [turn.text, *(call.arguments for call in turn.tool_calls)]
+    return replace(turn.as_reply(), text="\n".join(filter(str.strip, pieces)) or turn.text)
 
 
 def _judged(reply: Reply, received: Received, body: Any, call: Call) -> Reply:

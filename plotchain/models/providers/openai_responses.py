@@ -1,10 +1,12 @@
 """OpenAI's Responses API."""
 
+from dataclasses import asdict
 from typing import Any
 
 from openai import OpenAI, omit
 
 from plotchain.dataset.prompt import answer_schema
+from plotchain.models.messages import Message, Question, Tool, ToolResult, ToolResults, Turn
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
 from plotchain.models.providers.hosted import HostedProvider
@@ -16,9 +18,8 @@ from plotchain.models.providers.wire import (
     objects_at,
     output_count,
     text_at,
-    with_tool_calls,
+    tool_call,
 )
-from plotchain.models.reply import Reply
 
 
 class OpenAIResponses(HostedProvider):
@@ -41,25 +42,30 @@ class OpenAIResponses(HostedProvider):
         }
 
     def send(self, call: Call, options: dict[str, Any]) -> None:
-        content: Any = [{"type": "input_text", "text": call.prompt}]
-        if call.image:
-            detail = call.settings.image_detail or self.default_image_detail
-            content.insert(0, {"type": "input_image", "image_url": data_url(call.image), "detail": detail})
+        detail = call.settings.image_detail or self.default_image_detail
         self._responses.create(
-            model=self.model,
-            input=[{"role": "user", "content": content}],
+            model=self.model.name,
+            input=[item for message in call.messages for item in _encode(message, detail)],
             instructions=call.system or omit,
+            tools=[_declare(tool) for tool in call.tools] or omit,
             extra_body=options,
         )
 
-    def read(self, body: Any) -> Reply:
-        outputs, usage = objects_at(body, "output"), dig(body, "usage")
+    def decode(self, body: Any) -> Turn:
+        outputs = objects_at(body, "output")
         messages = [output for output in outputs if output.get("type") == "message"]
         answers = [message for message in messages if message.get("phase") != "commentary"] or messages
         parts = [part for message in answers for part in objects_at(message, "content")]
-        text = joined(parts, "output_text") or joined(parts, "refusal", "refusal")
-        return Reply(
-            text=with_tool_calls(text, (out.get("arguments") for out in outputs if out.get("type") == "function_call")),
+        calls = [
+            tool_call(text_at(output, "call_id"), text_at(output, "name"), output.get("arguments"))
+            for output in outputs
+            if output.get("type") == "function_call"
+        ]
+        usage = dig(body, "usage")
+        return Turn(
+            text=joined(parts, "output_text") or joined(parts, "refusal", "refusal"),
+            tool_calls=tuple(calls),
+            vendor_items=tuple(outputs),
             ending="refused" if any(part.get("type") == "refusal" for part in parts) else "complete",
             finish_reason=text_at(body, "incomplete_details", "reason") or text_at(body, "status"),
             model_version=text_at(body, "model"),
@@ -70,3 +76,28 @@ class OpenAIResponses(HostedProvider):
             reasoning_tokens=count_at(usage, "output_tokens_details", "reasoning_tokens"),
             service_tier=text_at(body, "service_tier"),
         )
+
+
+def _encode(message: Message, detail: str | None) -> list[Any]:
+    match message:
+        case Question(image, text):
+            pictures = [_picture(image, detail)] if image else []
+            return [{"role": "user", "content": [*pictures, {"type": "input_text", "text": text}]}]
+        case Turn():
+            return list(message.vendor_items)
+        case ToolResults(results):
+            return [_result(result, detail) for result in results]
+
+
+def _picture(image: bytes, detail: str | None) -> dict[str, Any]:
+    return {"type": "input_image", "image_url": data_url(image), "detail": detail}
+
+
+def _result(result: ToolResult, detail: str | None) -> dict[str, Any]:
+    output = result.content if isinstance(result.content, str) else [_picture(result.content, detail)]
+    return {"type": "function_call_output", "call_id": result.call.id, "output": output}
+
+
+def _declare(tool: Tool) -> Any:
+    # A strict schema could have no optional parameter.
+    return {"type": "function", **asdict(tool), "strict": False}

@@ -2,10 +2,13 @@
 
 import base64
 import json
-from collections.abc import Iterable
 from typing import Any
 
 from plotchain.dataset.images import media_type
+from plotchain.models.messages import ToolCall
+
+# The text of a tool's result, where an API takes its picture only outside the result.
+PICTURE_FOLLOWS = "The picture follows."
 
 
 def dig(value: Any, *path: str | int) -> Any:
@@ -44,13 +47,15 @@ def data_url(image: bytes) -> str:
     return f"data:{media_type(image)};base64,{encoded(image)}"
 
 
-def with_tool_calls(text: str, arguments: Iterable[Any]) -> str:
-    """Some gateways turn a schema into a tool, so that the answer comes as the tool's arguments."""
-    written = [part if isinstance(part, str) else json.dumps(part) for part in arguments if part]
-    return "\n".join([text, *written] if text.strip() else written) or text
+def tool_call(call_id: str | None, name: str | None, arguments: Any) -> ToolCall:
+    """Builds a call from arguments that came as JSON text or as an object."""
+    written = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
+    return ToolCall(call_id, name or "", written)
 
 
 def output_count(usage: Any, input_key: str, output_key: str) -> int | None:
-    """xAI counts reasoning only in the total."""
-    given, total, prompt = (count_at(usage, key) for key in (output_key, "total_tokens", input_key))
+    """Counts the output tokens, including reasoning that xAI reports only in the total."""
+    given = count_at(usage, output_key)
+    total = count_at(usage, "total_tokens")
+    prompt = count_at(usage, input_key)
     return max(given or 0, total - prompt) if total and prompt else given
