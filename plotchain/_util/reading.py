@@ -1,10 +1,13 @@
 """Reads text and JSON as people and their editors save them."""
 
-import codecs
 import json
 import math
 import re
+import stat
+import sys
+from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +17,9 @@ from plotchain._util.text import quoted
 
 DECIMAL = r"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?"
 _DECIMAL = re.compile(DECIMAL, re.ASCII)
-_NOT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]++', re.DOTALL)
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_DEPTH_CHANGE = dict.fromkeys(b"[{", 1) | dict.fromkeys(b"]}", -1)
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in _DEPTH_CHANGE)
 _BOM = "\ufeff"
 
 LFS_POINTER = "is a Git LFS pointer, not the file itself; run `git lfs pull`, or in CI check out with `lfs: true`"
@@ -25,8 +30,13 @@ def is_lfs_pointer(content: bytes) -> bool:
 
 
 def read_bytes(path: Path) -> bytes:
+    """The content of a regular file. A device or a pipe might never end, so it is not even opened."""
     try:
-        if path.stat().st_size > limits.TEXT_FILE_BYTES:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
+            raise PlotChainError(f"{path}: cannot read: it is {kind}, not a regular file")
+        if status.st_size > limits.TEXT_FILE_BYTES:
             raise PlotChainError(f"{path}: is over the limit of {limits.TEXT_FILE_BYTES:,} bytes")
         content = path.read_bytes()
     except OSError as error:
@@ -37,32 +47,37 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, or UTF-16 with its byte-order mark, with any line ends."""
+    """The text of a Unicode file, with any line ends. Any other encoding would be a guess, and is refused."""
     content = read_bytes(path)
-    encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
     try:
-        text = content.decode(encoding)
+        text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise PlotChainError(f"{path}:{line}: is not UTF-8 text; save the file as UTF-8") from error
-    return text.lstrip(_BOM).replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip(_BOM)
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines that are not blank. Files joined by `cat` may have a byte-order mark on any of them."""
-    for line_number, line in enumerate(read_text(path).split("\n"), start=1):
-        if content := line.lstrip(_BOM).strip():
+    text = read_text(path) + "\n"
+    start = 0
+    # One line at a time: the lines of a large dataset, all held at once, would leave the process as much larger.
+    for line_number in range(1, text.count("\n") + 1):
+        end = text.index("\n", start)
+        if content := text[start:end].lstrip(_BOM).strip():
             yield line_number, content
+        start = end + 1
 
 
 def parse_object(text: str, *, unique_keys: bool = False) -> dict[str, Any]:
     """One JSON object, or a ValueError that says what is wrong."""
     if text.count("[") + text.count("{") > limits.NESTING_DEPTH:
-        depth = 0
-        for bracket in _NOT_BRACKETS.sub("", text):
-            depth += 1 if bracket in "[{" else -1
-            if depth > limits.NESTING_DEPTH:
-                raise ValueError(f"is nested deeper than the limit of {limits.NESTING_DEPTH} levels")
+        brackets = _STRING.sub("", text).encode(errors="ignore").translate(None, _NOT_BRACKETS)
+        depths = accumulate(map(_DEPTH_CHANGE.__getitem__, brackets))
+        if max(depths, default=0) > limits.NESTING_DEPTH:
+            raise ValueError(f"is nested deeper than the limit of {limits.NESTING_DEPTH} levels")
     value = json.loads(text, object_pairs_hook=_without_repeats if unique_keys else None)
     if not isinstance(value, dict):
         raise ValueError("must be a JSON object, {...}")
@@ -94,6 +109,8 @@ def to_number(value: object) -> float | None:
     """A finite number, also one in quotes. "1,5" and "1,500" are ambiguous, so they are none."""
     if type(value) is float:
         return value if math.isfinite(value) else None
+    if type(value) is int and abs(value) <= sys.float_info.max:
+        return float(value)
     if isinstance(value, str):
         value = value.strip().replace("−", "-")
         if not _DECIMAL.fullmatch(value):
@@ -108,9 +125,9 @@ def to_number(value: object) -> float | None:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise ValueError(f"gives the key {quoted(key)} twice")
-        found[key] = value
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        counts = Counter(key for key, _ in pairs)
+        repeated = next(key for key in counts if counts[key] > 1)
+        raise ValueError(f"gives the key {quoted(repeated)} twice")
     return found

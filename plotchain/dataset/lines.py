@@ -1,8 +1,10 @@
 """Turns one line of plotchain.jsonl, or an entry like it, into an item, and notes everything that is wrong with it."""
 
+import json
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +12,21 @@ from plotchain._util import limits
 from plotchain._util.reading import describe, parse_object, to_number
 from plotchain._util.text import quoted, sha256, suggestion
 from plotchain.dataset import formulas, images
+from plotchain.dataset.fields.field import Field
+from plotchain.dataset.fields.number import NumberField
 from plotchain.dataset.item import UNRATED, Item
-from plotchain.dataset.prompt import build_prompt
+from plotchain.dataset.prompt import prompt_for
 from plotchain.dataset.tolerance import Tolerance, parse_tolerance
 
 _IMAGE_PATH = re.compile(r'("image_path"\s*:\s*")([^"]*\\[^"]*)')
 _SEPARATOR = re.compile(r"\\\\|\\/|\\(?!u[0-9a-fA-F]{4})")
 _LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _OPTIONAL_KEYS = ("type", "prompt", "generation", "difficulty", "derivations", "units", "comparison", "plot_params")
+_KEYS = {"id", "image_path", "question", "ground_truth", "tolerances", "reads", *_OPTIONAL_KEYS}
+_EMPTY: Mapping[str, Any] = {}
+# A family's items have these in common, and one copy of them keeps large suites small.
+_shared_units: Callable[[tuple[tuple[str, str], ...]], Mapping[str, str]] = lru_cache(maxsize=256)(dict)
+_shared_table: Callable[[str], Mapping[str, Any]] = lru_cache(maxsize=256)(json.loads)
 
 Truths = dict[str, float | None]
 
@@ -25,12 +34,20 @@ Truths = dict[str, float | None]
 class ItemReader:
     """Reading goes on after a problem, so that a user can fix them all in one pass."""
 
-    def __init__(self, real_root: str, *, decode_image: bool, key_names: Mapping[str, str] | None = None) -> None:
-        """`key_names` has the user's words for keys, where the entry was made from another kind of file."""
+    def __init__(
+        self,
+        real_root: str,
+        *,
+        decode_image: bool,
+        key_names: Mapping[str, str] | None = None,
+        tolerance_cells: Mapping[str, str] | None = None,
+    ) -> None:
+        """For an entry that was made from a table, `key_names` has the column of each key."""
         self.id = ""
         self.problems: list[str] = []
         self.subjects: dict[str, tuple[str, str | None]] = {}  # a problem's key, and the name in it that is at fault
         self._key_names = key_names or {}
+        self._tolerance_cells = tolerance_cells or {}
         self._real_root = real_root
         self._decode_image = decode_image
 
@@ -44,13 +61,12 @@ class ItemReader:
         family = self._name("type", entry.get("type") or "plots")
         difficulty = self._name("difficulty", generation.get("difficulty") or entry.get("difficulty") or UNRATED)
         image, image_sha256 = self._image(entry.get("image_path"))
-        truth = self._truth(entry)
-        final, checkpoints = self._fields(generation, truth)
-        fields = final + checkpoints
-        units = {name: str(unit) for name, unit in self._table(entry, "units").items() if unit}
-        question, prompt = self._wording(entry, {name: f"in {units[name]}" if name in units else "" for name in fields})
+        truths = self._truth(entry)
+        fields = self._fields(entry, generation, truths)
+        question, prompt = self._wording(entry, fields)
         if entry.get("comparison") not in (None, "raw_floats"):
             self.problems.append(f'"comparison" can only be "raw_floats", not {quoted(entry["comparison"])}')
+        asked = {field.name for field in fields}
         item = Item(
             id=self.id,
             family=family,
@@ -59,15 +75,12 @@ class ItemReader:
             image_sha256=image_sha256,
             question=question,
             prompt=prompt,
-            truth=truth,
-            final_fields=final,
-            checkpoint_fields=checkpoints,
-            tolerances=self._tolerances(entry, tuple(name for name in fields if truth[name] is not None)),
-            derivations=self._derivations(entry, fields),
-            units=units,
-            params=self._table(entry, "plot_params"),
-            generation=generation,
-            reads=reads if isinstance(reads := entry.get("reads"), dict) else {},
+            asked=fields,
+            unasked_truths={name: truth for name, truth in truths.items() if name not in asked} or _EMPTY,
+            units=_shared_units(tuple((field.name, field.unit) for field in fields if field.unit)),
+            params={sys.intern(name): value for name, value in self._table(entry, "plot_params").items()},
+            generation=_shared_table(json.dumps(generation)),
+            reads=_reads(entry),
             raw_floats=entry.get("comparison") == "raw_floats",
             line=line_number,
         )
@@ -84,10 +97,10 @@ class ItemReader:
         except ValueError as error:
             self.problems.append(f"{describe(error)} (each line holds one whole item)")
             return None
-        for key in entry:
+        for key in sorted(entry.keys() - _KEYS):
             # Other keys are the user's own, but a miswritten optional one would be dropped without a word.
             meant = key.strip().lower()
-            if key not in _OPTIONAL_KEYS and (meant in _OPTIONAL_KEYS or f"{meant}s" in _OPTIONAL_KEYS):
+            if meant in _OPTIONAL_KEYS or f"{meant}s" in _OPTIONAL_KEYS:
                 self.problems.append(f"unknown key {quoted(key)}; {suggestion(meant, _OPTIONAL_KEYS)}")
         return entry
 
@@ -101,7 +114,7 @@ class ItemReader:
 
     def _name(self, key: str, value: object) -> str:
         name = str(value).strip() if type(value) in (str, int) else ""
-        if not name or len(name) > limits.NAME_CHARACTERS or _LONE_SURROGATE.search(name):
+        if not name or len(name) > limits.NAME_CHARACTERS or not _is_encodable(name):
             self._complain(key, value, f"a name of at most {limits.NAME_CHARACTERS} characters")
             return ""
         return sys.intern(name)
@@ -140,7 +153,36 @@ class ItemReader:
             truth[sys.intern(name)] = None if value is None else number or 0.0
         return truth
 
-    def _fields(self, generation: dict[str, Any], truth: Truths) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def _fields(self, entry: dict[str, Any], generation: dict[str, Any], truths: Truths) -> tuple[Field, ...]:
+        """Gathers each field from the line's tables, which are all keyed by its name."""
+        final, checkpoints = self._roles(generation, truths)
+        is_checkpoint = dict.fromkeys(final, False) | dict.fromkeys(checkpoints, True)
+        names = tuple(is_checkpoint)
+        units = self._table(entry, "units")
+        tolerances = self._tolerances(entry, [name for name in names if truths[name] is not None])
+        derivations = self._derivations(entry, names)
+        periods = self._periods(entry, names)
+        reads = _reads(entry)
+        raw_floats = entry.get("comparison") == "raw_floats"
+        return tuple(
+            NumberField(
+                name=name,
+                truth=truths[name],
+                unit=sys.intern(str(units.get(name) or "")),
+                checkpoint=is_checkpoint[name],
+                derivation=derivations.get(name),
+                plotread=tolerances["plotread"].get(name),
+                strict=tolerances["strict"].get(name),
+                tolerance_cell=self._tolerance_cells.get(name, ""),
+                period=periods.get(name),
+                raw_floats=raw_floats,
+                read=reads[name] if isinstance(reads.get(name), dict) else None,
+            )
+            for name in names
+        )
+
+    def _roles(self, generation: dict[str, Any], truth: Truths) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The names of the final fields, and those of the checkpoints."""
         final = self._listed(generation, "final_fields", truth)
         checkpoints = self._listed(generation, "checkpoint_fields", truth)
         if checkpoints is None:
@@ -157,7 +199,7 @@ class ItemReader:
         names = generation.get(key)
         if names is None or not truth:
             return None
-        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        if not isinstance(names, list) or not set(map(type, names)) <= {str}:
             self._complain(key, names, "a list of field names")
             return None
         for name in names:
@@ -165,17 +207,17 @@ class ItemReader:
                 self.problems.append(f'"{key}" names {quoted(name)}, which has no truth; {suggestion(name, truth)}')
         return tuple(sys.intern(name) for name in dict.fromkeys(names) if name in truth)
 
-    def _wording(self, entry: dict[str, Any], definitions: dict[str, str]) -> tuple[str, str]:
+    def _wording(self, entry: dict[str, Any], fields: tuple[Field, ...]) -> tuple[str, str]:
         question, prompt = entry.get("question"), entry.get("prompt")
         key, given = ("question", question) if prompt in (None, "") else ("prompt", prompt)
-        if not isinstance(given, str) or not given.strip() or _LONE_SURROGATE.search(given):
+        if not isinstance(given, str) or not given.strip() or not _is_encodable(given):
             self._complain(key, given, "text")
             return "", ""
         question = question if isinstance(question, str) else ""
         # A family's items share their wording, and one copy of it keeps large suites small.
-        return sys.intern(question), sys.intern(prompt or build_prompt(question, definitions))
+        return sys.intern(question), sys.intern(prompt or prompt_for(question, fields))
 
-    def _tolerances(self, entry: dict[str, Any], fields: tuple[str, ...]) -> dict[str, dict[str, Tolerance]]:
+    def _tolerances(self, entry: dict[str, Any], fields: list[str]) -> dict[str, dict[str, Tolerance]]:
         """`fields` are those with a number for a truth: an absent value needs no tolerance."""
         written = self._table(entry, "tolerances")
         if not written.keys() & {"plotread", "strict"}:
@@ -197,7 +239,7 @@ class ItemReader:
         return tolerances
 
     def _derivations(self, entry: dict[str, Any], fields: tuple[str, ...]) -> dict[str, str]:
-        derivations = {name: str(formula) for name, formula in self._table(entry, "derivations").items()}
+        derivations = {name: sys.intern(str(formula)) for name, formula in self._table(entry, "derivations").items()}
         for name, formula in derivations.items():
             try:
                 used = formulas.inputs(formula)
@@ -209,3 +251,27 @@ class ItemReader:
             for unknown in (field for field in (name, *used) if fields and field not in fields):
                 self.problems.append(f"a derivation names {quoted(unknown)}, no field; {suggestion(unknown, fields)}")
         return derivations
+
+    def _periods(self, entry: dict[str, Any], fields: tuple[str, ...]) -> dict[str, float]:
+        written = entry.get("period")
+        if not isinstance(written, dict):
+            return {}
+        periods = {}
+        for name, value in written.items():
+            period = to_number(value)
+            if fields and name not in fields:
+                self.problems.append(f'"period" names {quoted(name)}, no field; {suggestion(name, fields)}')
+            elif period is not None and period > 0:
+                periods[name] = period
+            elif value is not None:
+                self.problems.append(f"the period of {quoted(name)} must be a number above 0, not {quoted(value)}")
+        return periods
+
+
+def _reads(entry: dict[str, Any]) -> Mapping[str, Any]:
+    reads = entry.get("reads")
+    return reads if isinstance(reads, dict) else _EMPTY
+
+
+def _is_encodable(text: str) -> bool:
+    return text.isascii() or not _LONE_SURROGATE.search(text)

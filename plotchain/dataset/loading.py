@@ -29,6 +29,7 @@ class Dataset:
     items: tuple[Item, ...] = field(repr=False)
     manifest: dict[str, Any] | None = field(repr=False)
     table: Path | None = None
+    notices: tuple[str, ...] = ()  # what the user should check before any call, such as a guessed encoding
 
     @property
     def source(self) -> Path:
@@ -59,7 +60,8 @@ class Dataset:
     @cached_property
     def digest(self) -> str:
         """Stands for what is asked and what is right. Paths, line order and spelling of the file do not count."""
-        return sha256("".join(sorted(sha256(json.dumps(_identity(item))) for item in self.items)))
+        identities = (json.dumps([item.id, item.family, *item.identity()]) for item in self.items)
+        return sha256("".join(sorted(map(sha256, identities))))
 
 
 def load_dataset(path: str | os.PathLike[str] | None = None, *, verify: bool = True) -> Dataset:
@@ -130,8 +132,3 @@ def _sound(source: Path, items: list[Item], problems: list[str]) -> tuple[Item, 
     if not items:
         raise PlotChainError(printable(f"{source}: has no items"))
     return tuple(items)
-
-
-def _identity(item: Item) -> list[object]:
-    truths = [(name, item.truth[name], name in item.final_fields) for name in sorted(item.fields)]
-    return [item.id, item.family, item.prompt, item.image_sha256, truths]

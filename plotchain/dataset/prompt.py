@@ -3,27 +3,41 @@
 Cassettes are found by the prompt's digest, so a change to this wording would orphan users' paid replies.
 """
 
+import copy
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-_ASKED_FIELD = re.compile(r'"([^"\n]+)": <number or null>')
+from plotchain.dataset.fields.field import Field
+from plotchain.dataset.fields.number import NumberField
+
+_ASKED_FIELD = re.compile(rf'"([^"\n]+)": {re.escape(NumberField.placeholder)}')
 
 
-def build_prompt(question: str, definitions: Mapping[str, str]) -> str:
-    """`definitions` maps every field, in the order asked, to its meaning and unit, or to an empty string."""
+def build_prompt(question: str, definitions: Mapping[str, str], kinds: Mapping[str, type[Field]] | None = None) -> str:
+    """Writes the prompt around a question.
+
+    `definitions` maps every field, in the order asked, to its meaning and unit, or to an empty string. Without
+    `kinds`, all fields are numbers.
+    """
+    kinds = kinds or dict.fromkeys(definitions, NumberField)
     defined = "\n".join(f"- {name}: {definition}" for name, definition in definitions.items() if definition)
-    template = ", ".join(f"{json.dumps(name, ensure_ascii=False)}: <number or null>" for name in definitions)
+    instructions = " ".join(dict.fromkeys(kind.instruction for kind in kinds.values()))
+    template = ", ".join(f"{json.dumps(name, ensure_ascii=False)}: {kinds[name].placeholder}" for name in definitions)
     paragraphs = [
         "Read the engineering plot in the image.",
         question.strip(),
         f"Fields:\n{defined}" if defined else "",
-        "Reply with one JSON object and nothing else. It has exactly the keys below. Each value is a plain decimal "
-        "number without its unit, or null if you cannot tell.\n"
-        f"{{{template}}}",
+        f"Reply with one JSON object and nothing else. It has exactly the keys below. {instructions}\n{{{template}}}",
     ]
     return "\n\n".join(filter(None, paragraphs))
+
+
+def prompt_for(question: str, fields: Sequence[Field]) -> str:
+    """Writes the prompt for fields that define themselves."""
+    definitions = {field.name: field.definition for field in fields}
+    return build_prompt(question, definitions, {field.name: type(field) for field in fields})
 
 
 def asked_fields(prompt: str) -> list[str]:
@@ -35,6 +49,8 @@ def with_given_reads(prompt: str, reads: Mapping[str, float]) -> str:
     return f"{prompt.rstrip()}\n\nThese values were read from the plot for you and are correct. Use them:\n{listed}"
 
 
-def answer_schema(fields: Iterable[str]) -> dict[str, Any]:
-    properties = {name: {"type": ["number", "null"]} for name in fields}
+def answer_schema(fields: Iterable[Field | str]) -> dict[str, Any]:
+    """The JSON schema of a reply. A bare name stands for a number."""
+    asked = [NumberField(name=field, truth=None) if isinstance(field, str) else field for field in fields]
+    properties = {field.name: copy.deepcopy(field.schema) for field in asked}  # An SDK may change what it is given.
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

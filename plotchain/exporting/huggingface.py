@@ -8,12 +8,14 @@ from typing import Any
 from plotchain._util.errors import PlotChainError
 from plotchain._util.writing import staged_directory
 from plotchain.dataset.appearance import as_seen
+from plotchain.dataset.fields.field import Field
 from plotchain.dataset.images import media_type
 from plotchain.dataset.item import Item
+from plotchain.dataset.tolerance import Tolerance
 from plotchain.scoring.policy import Policy
 
 _COLUMNS = {"image": "image"} | dict.fromkeys(("id", "family", "difficulty", "prompt"), "string")
-_NUMBERS = ("truth", "absolute_tolerance", "relative_tolerance", "allowed_low", "allowed_high")
+_NUMBERS = ("truth", "absolute_tolerance", "relative_tolerance", "allowed_low", "allowed_high", "period")
 _FIELD_KEYS = {"name": "string", "unit": "string", "checkpoint": "bool"} | dict.fromkeys(_NUMBERS, "float64")
 _CARD = """\
 ---
@@ -23,8 +25,9 @@ configs:
   features: {features}
 ---
 Engineering plots with questions, exported by PlotChain. Send a row's `image` and `prompt` to a model, which replies
-with a JSON object. An answer passes from `allowed_low` to `allowed_high`. Where `truth` is null, the plot does not show
-the value, and only null passes. An item passes when all its `fields` do, apart from checkpoints.
+with a JSON object. An answer passes from `allowed_low` to `allowed_high`; where there is a `period`, whole periods may
+be added to it first. Where `truth` is null, the plot does not show the value, and only null passes. An item passes when
+all its `fields` do, apart from checkpoints.
 """
 
 
@@ -59,18 +62,13 @@ def _row(item: Item, policy: Policy, file_name: str) -> dict[str, Any]:
         "difficulty": item.difficulty,
         "prompt": item.prompt,
         # A list, since keys named after the fields would give each family a schema of its own.
-        "fields": [_field(item, name, policy) for name in item.fields],
+        "fields": [_field(field, policy.tolerance_of(item, field)) for field in item.asked],
     }
 
 
-def _field(item: Item, name: str, policy: Policy) -> dict[str, Any]:
-    field = {"name": name, "unit": item.units.get(name, ""), "checkpoint": name in item.checkpoint_fields}
-    truth = item.truth[name]
-    if truth is None:
-        return field | dict.fromkeys(_NUMBERS)
-    tolerance = policy.tolerance(item, name)
-    numbers = truth, tolerance.absolute, tolerance.relative, *tolerance.limits(truth)
-    return field | dict(zip(_NUMBERS, map(float, numbers), strict=True))
+def _field(field: Field, tolerance: Tolerance) -> dict[str, Any]:
+    named = {"name": field.name, "unit": field.unit, "checkpoint": field.checkpoint}
+    return named | dict.fromkeys(_NUMBERS) | field.columns(tolerance)
 
 
 def _card() -> str:

@@ -1,11 +1,11 @@
 """Decides the tolerance of every field: the dataset's own, or those as a user's TOML file changes them."""
 
+import dataclasses
 import json
 import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +13,24 @@ from plotchain._util import limits
 from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import read_text, to_number
 from plotchain._util.text import printable, quoted, sha256, suggestion
+from plotchain.dataset.fields.field import Field
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import Dataset
 from plotchain.dataset.tolerance import Tolerance, parse_tolerance
 
 BUILT_IN = ("plotread", "strict")
+_EXACT = Tolerance(0, 0)
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Policy:
     """The most specific rule wins; scales do not multiply. A rule is a scale for the base, or a new tolerance."""
 
     name: str
     base: str
     scale: float = 1.0
-    family_scales: Mapping[str, float] = field(default_factory=dict)
-    field_rules: Mapping[tuple[str, str], float | Tolerance] = field(default_factory=dict)
+    family_scales: Mapping[str, float] = dataclasses.field(default_factory=dict)
+    field_rules: Mapping[tuple[str, str], float | Tolerance] = dataclasses.field(default_factory=dict)
 
     @classmethod
     def built_in(cls, name: str) -> "Policy":
@@ -37,16 +39,37 @@ class Policy:
         return cls(name, name)
 
     def tolerance(self, item: Item, name: str) -> Tolerance:
-        rule = self.field_rules.get((item.family, name), self.family_scales.get(item.family, self.scale))
+        return self.tolerance_of(item, item.field(name))
+
+    def tolerance_of(self, item: Item, field: Field) -> Tolerance:
+        rule = self._rule(item, field)
         if isinstance(rule, Tolerance):
             return rule
-        base = Tolerance(0, 0) if item.truth.get(name, 0) is None else item.tolerances[self.base].get(name)
+        base = _EXACT if field.truth is None else field.tolerance(self.base)
         if base is None:
             raise PlotChainError(
-                f"item {quoted(item.id)} has no {self.base} tolerance for {quoted(name)}; "
+                f"item {quoted(item.id)} has no {self.base} tolerance for {quoted(field.name)}; "
                 "add one, or use a TOML policy that scales plotread"
             )
         return base if rule == 1 else base.scaled(rule)
+
+    def meaningless_tolerances(self, dataset: Dataset) -> list[str]:
+        """One message for each tolerance under which a verdict would mean nothing. No run may start while any is left.
+
+        A sound tolerance stays sound however the policy scales it, since a scale is no slip of the pen.
+        """
+        messages = []
+        for item in dataset:
+            for field in item.asked:
+                rule = self._rule(item, field)
+                written = rule if isinstance(rule, Tolerance) else field.tolerance(self.base)
+                objection = written and field.objection_to(written)
+                if not objection or not field.objection_to(self.tolerance_of(item, field)):
+                    continue
+                place = f"{dataset.source}:{field.tolerance_cell or item.line}"
+                origin = f" in {self.name}" if isinstance(rule, Tolerance) else ""
+                messages.append(printable(f"{place}: the tolerance of {quoted(field.name)}{origin} {objection}"))
+        return messages
 
     def digest(self, dataset: Dataset) -> str:
         """Stands for the limits that result, so that a renamed file is the same policy and an edited one is not."""
@@ -60,11 +83,11 @@ class Policy:
 
     def limits(self, item: Item) -> list[object]:
         """All that decides which answers pass, in a form that stays the same between releases."""
-        return [item.raw_floats, sorted((name, self._margin_text(item, name)) for name in item.fields)]
+        margins = [(field.name, field.limits(self.tolerance_of(item, field))) for field in item.asked]
+        return [item.raw_floats, sorted(margins)]
 
-    def _margin_text(self, item: Item, name: str) -> str:
-        truth = item.truth[name]
-        return "absent" if truth is None else f"{self.tolerance(item, name).margin(truth):.12g}"
+    def _rule(self, item: Item, field: Field) -> float | Tolerance:
+        return self.field_rules.get((item.family, field.name), self.family_scales.get(item.family, self.scale))
 
 
 def load_policy(policy: str | os.PathLike[str], dataset: Dataset) -> Policy:

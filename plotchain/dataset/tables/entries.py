@@ -29,9 +29,8 @@ def item_id(row: Row) -> str:
     return f"{stem[:100]}-{sha256(asked)[:8]}"
 
 
-def build_entry(rows: Sequence[Row], notation: Notation) -> dict[str, Any]:
+def build_entry(rows: Sequence[Row], fields: dict[str, Row], notation: Notation) -> dict[str, Any]:
     """Problems are noted on the rows."""
-    fields = _fields(rows)
     truths, tolerances = {}, {}
     for name, row in fields.items():
         truths[name], tolerances[name] = _answer(row, notation)
@@ -54,7 +53,7 @@ def build_entry(rows: Sequence[Row], notation: Notation) -> dict[str, Any]:
     }
 
 
-def _fields(rows: Sequence[Row]) -> dict[str, Row]:
+def rows_by_field(rows: Sequence[Row]) -> dict[str, Row]:
     given = {row.text("field") for row in rows}
     defaults = (name for number in count(1) if (name := f"value_{number}") not in given)
     unnamed = sorted({_asked(row) for row in rows if not row.text("field")})

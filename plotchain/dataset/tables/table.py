@@ -8,7 +8,7 @@ from plotchain.dataset.item import Item
 from plotchain.dataset.lines import ItemReader
 from plotchain.dataset.tables.cells import Sheet
 from plotchain.dataset.tables.delimited import read_delimited
-from plotchain.dataset.tables.entries import build_entry, item_id
+from plotchain.dataset.tables.entries import build_entry, item_id, rows_by_field
 from plotchain.dataset.tables.numbers import Notation
 from plotchain.dataset.tables.rows import Row, question_rows
 
@@ -25,8 +25,10 @@ def read_table(path: Path, real_root: str, *, decode_images: bool) -> tuple[list
         groups.setdefault(item_id(row), []).append(row)
     items = []
     for group in groups.values():
-        reader = ItemReader(real_root, decode_image=decode_images, key_names=_COLUMN_OF_KEY)
-        if item := reader.check(build_entry(group, notation), group[0].number):
+        fields = rows_by_field(group)
+        cells = {name: row.address("tolerance") for name, row in fields.items()}
+        reader = ItemReader(real_root, decode_image=decode_images, key_names=_COLUMN_OF_KEY, tolerance_cells=cells)
+        if item := reader.check(build_entry(group, fields, notation), group[0].number):
             items.append(item)
         for problem in reader.problems:
             column, text = reader.subjects.get(problem, ("field", None))

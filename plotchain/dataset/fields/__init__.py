@@ -1,0 +1,1 @@
+"""The kinds of value that an item can ask for. Each is a subclass of `Field`."""
