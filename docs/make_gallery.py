@@ -7,13 +7,12 @@ from pathlib import Path
 from plotchain._util.installation import frozen_suite
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import load_dataset
+from plotchain.suites.engine.item import NOTES
 from plotchain.suites.v1.families import FAMILIES
 from plotchain.suites.v1.item import V1Item, family_module
 from plotchain.suites.v1.problem import Field
 from plotchain.suites.v1.style import DIFFICULTIES
 from plotchain.suites.v2.definition import V2
-from plotchain.suites.v2.family import LEVELS, load_family
-from plotchain.suites.v2.item import NOTES
 
 DOCS = Path(__file__).parent
 INTRODUCTION = """\
@@ -50,7 +49,7 @@ def v2_page() -> str:
 
 def v2_section(family: str, items: list[Item]) -> str:
     shown: list[Item] = []
-    for level in LEVELS:
+    for level in V2.levels:
         looks = [item.generation["look"] for item in shown]
         own = [item for item in items if item.generation["level"] == level]
         shown.append(min(own, key=lambda item: looks.count(item.generation["look"])))
@@ -69,7 +68,7 @@ def v2_section(family: str, items: list[Item]) -> str:
         truth, allowed = shown[2].truth[name], shown[2].tolerances["plotread"].get(name)
         answer = "not shown" if truth is None else f"{truth:.4g} ± {allowed.margin(truth):.2g}"
         lines.append(row(f"`{name}`", meaning.replace("|", "&#124;"), answer))
-    return "\n".join(lines) + f"\n\nIt can be drawn up to level {load_family(family).highest_level}.\n"
+    return "\n".join(lines) + f"\n\nIt can be drawn up to level {V2.family(family).highest_level}.\n"
 
 
 def section(family: str) -> str:

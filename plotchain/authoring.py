@@ -1,4 +1,4 @@
 """What a family of plots is written with. docs/authoring.md describes it."""
 
-from plotchain.suites.v2.api import *  # noqa: F403
-from plotchain.suites.v2.api import __all__ as __all__
+from plotchain.suites.engine.api import *  # noqa: F403
+from plotchain.suites.engine.api import __all__ as __all__

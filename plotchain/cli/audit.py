@@ -2,18 +2,25 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from plotchain._util.text import clip, counted, printable
+from plotchain.suites.catalog import DEFAULT_SUITE, SUITES
 
 _FINDINGS_SHOWN = 50
+_LONGEST_FINDING = 400
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "dataset", nargs="?", type=Path, metavar="DATASET", help="a folder or a table (default: suite v1)"
+        "dataset",
+        nargs="?",
+        type=Path,
+        metavar="DATASET",
+        help=f"a folder or a table (default: suite {DEFAULT_SUITE.name})",
     )
-    parser.add_argument("--suite", metavar="NAME", help="a bundled suite, v1 or v2, in place of DATASET")
+    parser.add_argument("--suite", metavar="NAME", help=f"a bundled suite, in place of DATASET: {', '.join(SUITES)}")
     parser.add_argument("--family", action="append", metavar="MODULES", help="your own families that drew it")
     parser.add_argument("--all", action="store_true", help=f"list every finding, not {_FINDINGS_SHOWN} of each check")
 
@@ -23,12 +30,18 @@ def run(args: argparse.Namespace) -> int:
 
     checks = audit(args.dataset, suite=args.suite, family=args.family, progress=sys.stderr.isatty())
     for check in checks:
-        print(printable(f"{'FAIL' if check.findings else '':4}  {check.name:12}  {check.summary}"))
-        shown = check.findings if args.all else check.findings[:_FINDINGS_SHOWN]
-        for finding in shown:
-            print(f"        {printable(finding if args.all else clip(finding, 400))}")
-        if hidden := len(check.findings) - len(shown):
-            print(f"        and {hidden:,} more; --all lists them")
+        mark = "FAIL" if check.findings else ""
+        print(printable(f"{mark:4}  {check.name:12}  {check.summary}"))
+        _print_details(check.findings, whole=args.all)
+        _print_details([f"not checked: {part}" for part in check.not_checked], whole=args.all)
     total = sum(len(check.findings) for check in checks)
     print(counted(total, "finding") if total else "No findings")
     return 1 if total else 0
+
+
+def _print_details(lines: Sequence[str], *, whole: bool) -> None:
+    shown = lines if whole else [clip(line, _LONGEST_FINDING) for line in lines[:_FINDINGS_SHOWN]]
+    for line in shown:
+        print(f"        {printable(line)}")
+    if hidden := len(lines) - len(shown):
+        print(f"        and {hidden:,} more; --all lists them")

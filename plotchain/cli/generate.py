@@ -6,15 +6,23 @@ import sys
 from pathlib import Path
 
 from plotchain._util.text import counted, printable
+from plotchain.suites.catalog import DEFAULT_SUITE, SUITES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to create")
-    parser.add_argument("--suite", metavar="NAME", help="v1 or v2 (default: v1, or v2 for its families and your own)")
+    parser.add_argument(
+        "--suite",
+        metavar="NAME",
+        help=f"{', '.join(SUITES)} (default: {DEFAULT_SUITE.name}, or the one that --family and --levels need)",
+    )
     parser.add_argument(
         "--family", action="append", metavar="A,B", help="only these, or your own modules by import name"
     )
-    parser.add_argument("--levels", metavar="L", help="of v2, such as 6-8 (default: 1-5)")
+    usual_levels = [
+        f"{min(suite.levels)}-{max(suite.levels)} in {name}" for name, suite in SUITES.items() if suite.levels
+    ]
+    parser.add_argument("--levels", metavar="L", help=f"such as 6-8 (default: {', '.join(usual_levels)})")
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: 0, the seed of the frozen suite")
     parser.add_argument("--per-family", type=int, default=30, metavar="N", help="items of each family (default: 30)")
     parser.add_argument("--jobs", type=int, metavar="J", help="processes to draw with (default: all cores)")

@@ -3,7 +3,6 @@
 import json
 import os
 from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 
 from tqdm import tqdm
@@ -13,10 +12,9 @@ from plotchain._util.text import quoted
 from plotchain._util.writing import staged_directory
 from plotchain.dataset.loading import INDEX, Dataset, load_dataset
 from plotchain.dataset.manifest import write_manifest
+from plotchain.suites.drawing_setup import manifest_facts
 from plotchain.suites.order import Levels, Names, Order
 from plotchain.suites.workers import jobs_for, workers
-
-LIBRARIES = ("matplotlib", "numpy", "pillow", "scipy")
 
 
 def generate(
@@ -53,10 +51,9 @@ def generate(
         ):
             for drawn, number in bar:
                 index.write(next_line(f"draw item {number} of {drawn}"))
-        libraries = {name: version(name) for name in LIBRARIES}
         chosen = {key: value for key in ("families", "levels") if (value := getattr(order, key))}
         write_manifest(
-            staged, suite=order.suite().name, seed=seed, per_family=per_family, **chosen, libraries=libraries
+            staged, suite=order.suite().manifest_name, seed=seed, per_family=per_family, **chosen, **manifest_facts()
         )
     return load_dataset(folder, verify=False)
 

@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.text import quoted, suggestion
-from plotchain.suites.catalog import suite_named
+from plotchain._util.text import quoted
+from plotchain.suites.catalog import DEFAULT_SUITE, engine_suite_for, suite_named
 from plotchain.suites.suite import Suite
-from plotchain.suites.v1.definition import V1, with_added_families
-from plotchain.suites.v2.definition import V2, with_families
-from plotchain.suites.v2.family import LEVELS
 
 Names = str | Iterable[str] | None
 Levels = str | int | Iterable[int] | None
@@ -29,31 +26,24 @@ class Order:
 
     @classmethod
     def of(cls, suite: str | None, seed: int, per_family: int, family: Names, levels: Levels) -> "Order":
-        """Without a suite it is v1, unless there are levels or a family that v1 does not have."""
-        families, chosen = listed(family), _levels(levels)
+        """Reads the user's words. Without a suite, the order is for one that has the families and levels."""
+        families = listed(family)
+        chosen_levels = _levels(levels)
         if suite is None:
-            suite = V2.name if chosen or not set(families) <= set(with_added_families().families) else V1.name
-        return cls(suite, seed, per_family, families, chosen)
+            fits_default = not chosen_levels and set(families) <= set(DEFAULT_SUITE.families)
+            suite = DEFAULT_SUITE.name if fits_default else engine_suite_for(families).name
+        return cls(suite, seed, per_family, families, chosen_levels)
 
     def suite(self) -> Suite:
-        if suite_named(self.suite_name) is V2:
-            return with_families(self.families or V2.families, self.levels or LEVELS)
-        whole = with_added_families()
-        if self.levels:
-            raise PlotChainError("suite v1 has no levels; --levels is for --suite=v2")
-        for name in self.families:
-            if name not in whole.families:
-                raise PlotChainError(f"suite v1 has no family {quoted(name)}; {suggestion(name, whole.families)}")
-        families = self.families or whole.families
-        return replace(whole, name="+".join([V1.name, *sorted({*families} - {*V1.families})]), families=families)
+        return suite_named(self.suite_name).narrowed(self.families, self.levels)
 
     def item_keys(self) -> list[tuple[str, int]]:
-        """The family and index of each item, in dataset order."""
+        """Lists the family and index of each item, in dataset order."""
         return list(product(self.suite().families, range(self.per_family)))
 
 
 def listed(names: Names) -> list[str]:
-    """From `"a,b"` or `["a", "b"]`, sorted."""
+    """Lists the names in `"a,b"` or `["a", "b"]`, sorted."""
     texts = [names] if isinstance(names, str) else list(names or ())
     found = {name.strip() for text in texts for name in str(text).split(",")} - {""}
     if texts and not found:
@@ -64,10 +54,12 @@ def listed(names: Names) -> list[str]:
 def _levels(levels: Levels) -> list[int]:
     if levels is None:
         return []
+    written = str(levels) if isinstance(levels, str | int) else ",".join(map(str, levels))
     chosen: set[int] = set()
-    for part in (",".join(map(str, levels)) if not isinstance(levels, str | int) else str(levels)).split(","):
+    for part in written.split(","):
         found = _LEVEL_RANGE.fullmatch(part)
-        if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]):
+        in_part = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+        if not in_part or 0 in in_part:
             raise PlotChainError(f"levels are whole numbers from 1 up, such as 6-8 or 1,3,5, not {quoted(levels)}")
-        chosen.update(range(int(found[1]), int(found[2] or found[1]) + 1))
+        chosen.update(in_part)
     return sorted(chosen)

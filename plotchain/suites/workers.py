@@ -1,7 +1,6 @@
 """The processes that draw and prove items. Each takes every n-th item, and answers with a line for it."""
 
 import gc
-import os
 import re
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from itertools import cycle
 from plotchain._util.errors import PlotChainError
 from plotchain._util.installation import child_environment, usable_cores
 from plotchain._util.text import printable
+from plotchain.suites.drawing_setup import routines_to_turn_off
 
 # Waits for the next item's line. Its argument says what the work is, in case it fails.
 NextLine = Callable[[str], str]
@@ -40,7 +40,8 @@ def workers(module: str, arguments: Sequence[object], jobs: int) -> Iterator[Nex
 def serve(lines_for: Callable[..., Iterable[str]]) -> None:
     """A worker's side. `lines_for` gets the slice of the items that is this worker's, and the other arguments."""
     # Whatever a family prints must not be taken for a line.
-    out, sys.stdout = sys.stdout, sys.stderr
+    out = sys.stdout
+    sys.stdout = sys.stderr
     job, jobs, *arguments = sys.argv[1:]
     for line in lines_for(slice(int(job), None, int(jobs)), *arguments):
         print(line, file=out, flush=True)
@@ -51,14 +52,10 @@ def serve(lines_for: Callable[..., Iterable[str]]) -> None:
 
 
 def _environment() -> dict[str, str]:
-    """Without numpy's AVX-512 routines. They round differently, which would change a seed's truths and pixels."""
-    import numpy as np
-
-    found = np.show_config(mode="dicts")["SIMD Extensions"].get("found", ())
-    wide = [feature for feature in found if feature.startswith(("AVX512", "X86_V4"))]
     environment = child_environment() | {"MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1"}
-    if not os.environ.get("NPY_ENABLE_CPU_FEATURES"):  # numpy refuses to start with both
-        environment["NPY_DISABLE_CPU_FEATURES"] = " ".join([*os.getenv("NPY_DISABLE_CPU_FEATURES", "").split(), *wide])
+    if routines := routines_to_turn_off():
+        already_off = environment.get("NPY_DISABLE_CPU_FEATURES", "").split()
+        environment["NPY_DISABLE_CPU_FEATURES"] = " ".join([*already_off, *routines])
     return environment
 
 

@@ -8,10 +8,12 @@ import pytest
 from plotchain.dataset.loading import load_dataset
 from plotchain.suites import blind
 from plotchain.suites.v1.definition import V1
+from scripts.fit_blind_constants import fit
 
 
 def test_the_constants_are_those_of_a_fit_on_another_seed():
-    stored, fitted = json.loads(V1.blind_constants.read_text()), blind.fit(V1)
+    stored = json.loads(V1.blind_constants.read_text())
+    fitted = fit(V1, stored["per_family"])
     assert stored["seed"] == fitted["seed"] != load_dataset().manifest["seed"]
     assert stored["constants"] == {name: pytest.approx(row, rel=1e-5) for name, row in fitted["constants"].items()}
 

@@ -11,25 +11,13 @@ import pytest
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.installation import package_folder
+from plotchain.cli import main
 from plotchain.suites.audit import audit
 from plotchain.suites.generator import generate
 from plotchain.suites.v1.families import FAMILIES
 from plotchain.suites.v1.item import V1Item
 
 GENERATE = [sys.executable, "-c", "import sys, plotchain.cli; sys.exit(plotchain.cli.main())", "generate"]
-
-NEW_FAMILY = """
-from plotchain.drawing import Axis, Point
-from plotchain.families._dice import Dice
-from plotchain.families._problem import Problem, read_y
-
-def build(dice: Dice):
-    print("chatter")
-    x, y = Axis("Time", "s", 0, 1), Axis("Level", "V", 0, 10)
-    level = Point(0.5, dice.uniform("level", 1, 9))
-    fields = [read_y("level_v", "the level", level, y, 0.02)]
-    return Problem("Level", "Find the level.", {}, x, y, fields, lambda canvas: canvas.curve([0, 1], [level.y] * 2))
-"""
 
 
 def contents(folder):
@@ -39,19 +27,6 @@ def contents(folder):
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     return generate(tmp_path_factory.mktemp("generated") / "suite", seed=9, per_family=2, jobs=1)
-
-
-def generate_with_family(folder, source):
-    """Run a copy of the package that has one more file."""
-    shutil.copytree(package_folder(), folder / "plotchain")
-    (folder / "plotchain" / "families" / "a_level.py").write_text(source)
-    return subprocess.run(
-        [*GENERATE, "--per-family=1", "--out=out"],
-        cwd=folder,
-        capture_output=True,
-        text=True,
-        env=os.environ | {"PYTHONPATH": str(folder)},
-    )
 
 
 def test_it_writes_every_family_with_a_manifest(small):
@@ -124,19 +99,11 @@ def test_an_interruption_leaves_nothing_behind(tmp_path, interruption):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_new_family_is_one_file_and_changes_no_other_item(tmp_path):
-    assert generate_with_family(tmp_path, NEW_FAMILY).returncode == 0
-    first, *others = map(json.loads, (tmp_path / "out" / "plotchain.jsonl").read_text().splitlines())
-    assert first["id"] == "a_level_000"
-    assert others == [V1Item(0, family, 0).line() for family in FAMILIES]
-    assert json.loads((tmp_path / "out" / "manifest.json").read_text())["suite"].startswith("v1+a_level")
-    readability = audit(tmp_path / "out")[-1]
-    assert (readability.findings, "does not know the other" in readability.summary) == ([], True)
-
-
-def test_a_family_that_fails_is_named_and_leaves_nothing_behind(tmp_path):
-    result = generate_with_family(tmp_path, "def build(dice):\n    return 1 / 0\n")
-    assert result.returncode == 4
-    assert "cannot draw item 0 of a_level: ZeroDivisionError: division by zero" in result.stderr
-    assert 'a_level.py", line 2' in result.stderr
-    assert [path.name for path in tmp_path.iterdir()] == ["plotchain"]
+def test_a_family_that_fails_is_named_and_leaves_nothing_behind(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a_level.py").write_text("def build(dice, level, sheet):\n    print('chatter')\n    return 1 / 0\n")
+    assert main(["generate", "--family=a_level", "--per-family=1", "--out=out"]) == 4
+    said = capsys.readouterr().err
+    assert "cannot draw item 0 of a_level: ZeroDivisionError: division by zero" in said
+    assert 'a_level.py", line 3' in said
+    assert {path.name for path in tmp_path.iterdir()} <= {"a_level.py", "__pycache__"}

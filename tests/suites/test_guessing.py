@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plotchain.dataset.tolerance import Tolerance
-from plotchain.suites.guessing import AnswerKey, Share, Target, best_constant, guess
+from plotchain.suites.guessing import AnswerKey, Hits, Target, best_constant, guess
 
 TARGETS = st.builds(Target, st.integers(-20, 20), st.builds(Tolerance, st.integers(0, 5), st.sampled_from([0, 0.25])))
 
@@ -29,4 +29,4 @@ def test_an_item_passes_on_its_final_fields_alone():
     ]
     guesses = guess(keys)
     assert guesses.constants == {("f", "a"): 1, ("f", "b"): 1, ("f", "c"): 9}
-    assert (guesses.fields, guesses.items) == (Share(8, 12), Share(2, 4))
+    assert (guesses.fields, guesses.items) == (Hits(8, 12), Hits(2, 4))

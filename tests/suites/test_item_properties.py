@@ -8,13 +8,13 @@ import pytest
 
 from plotchain.dataset.formulas import evaluate
 from plotchain.dataset.prompt import asked_fields
+from plotchain.suites.engine.item import NOTES
 from plotchain.suites.order import Order
-from plotchain.suites.v1.definition import V1, with_added_families
+from plotchain.suites.v1.definition import V1
 from plotchain.suites.v2.definition import V2
-from plotchain.suites.v2.item import NOTES
 from tests.support.any_item import for_any_item
 
-SUITES = {family: suite for suite in (with_added_families(), V2) for family in suite.families}
+SUITES = {family: suite for suite in (V1, V2) for family in suite.families}
 pytestmark = pytest.mark.parametrize("family", SUITES)
 
 
@@ -28,7 +28,7 @@ def second_route(family):
     """A function from `plot_params` to the truths. A v2 family has its own in v2/second_routes/FAMILY.py."""
     if SUITES[family] is V2:
         return importlib.import_module(f"tests.suites.v2.second_routes.{family}").truths
-    return getattr(importlib.import_module("tests.suites.v1.second_routes"), family) if family in V1.families else None
+    return getattr(importlib.import_module("tests.suites.v1.second_routes"), family)
 
 
 def check_prompt(line):
@@ -69,16 +69,14 @@ def test_the_prompt_defines_every_field_and_each_truth_holds_by_another_route(fa
         line = quick_line(family, seed, index)
         check_prompt(line)
         check_derivations(line)
-        if route := second_route(family):
-            check_second_route(line, route, share)
+        check_second_route(line, second_route(family), share)
         assert (NOTES in line["prompt"]) == (SUITES[family] is V2)
 
     check()
 
 
 def test_an_item_is_the_same_whatever_came_before_and_in_a_suite_of_any_size(family):
-    name = SUITES[family].name.partition("+")[0]
-    small, large = (Order(name, 5, size, [family]) for size in (2, 30))
+    small, large = (Order(SUITES[family].name, 5, size, [family]) for size in (2, 30))
     assert small.item_keys() == large.item_keys()[:2]
     first = small.suite().make_item(5, family, 1)
     line, picture = first.line(), first.picture()

@@ -1,14 +1,15 @@
 """Suite v1 as a value."""
 
 import json
-import pkgutil
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
+from typing import Self
 
-from plotchain._util.installation import frozen_suite, package_folder
+from plotchain._util.errors import PlotChainError
+from plotchain._util.installation import frozen_suite
 from plotchain._util.reading import numbered_lines
-from plotchain._util.text import figure
+from plotchain._util.text import figure, quoted, suggestion
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import INDEX
 from plotchain.suites.guessing import AnswerKey
@@ -18,15 +19,37 @@ from plotchain.suites.v1.families import FAMILIES
 from plotchain.suites.v1.style import DIFFICULTIES
 
 
-def _make_item(seed: int, family: str, index: int) -> SuiteItem:
-    from plotchain.suites.v1.item import V1Item
+class V1Suite(Suite):
+    """v1 is older than the engine. It has its own drawing code, and takes no further families."""
 
-    return V1Item(seed, family, index)
+    proved_by = "the reference reader"
 
+    def narrowed(self, families: Sequence[str], levels: Sequence[int]) -> Self:
+        if levels:
+            raise PlotChainError(f"suite {self.name} has no levels; leave out --levels, or choose another suite")
+        for name in families:
+            if name not in self.families:
+                hint = suggestion(name, self.families)
+                raise PlotChainError(f"suite {self.name} has no family {quoted(name)}; {hint}")
+        return replace(self, families=tuple(families) or self.families)
 
-def _made(item: Item) -> bool:
-    """Its lines do not name their suite. But a family's prompts are the same on every seed, and can never change."""
-    return bool(item.params) and (item.family, item.prompt) in _released_prompts()
+    def make_item(self, seed: int, family: str, index: int) -> SuiteItem:
+        from plotchain.suites.v1.item import V1Item
+
+        return V1Item(seed, family, index)
+
+    def made(self, item: Item) -> bool:
+        """Knows an item by its prompt, which is the same on every seed. v1's lines do not name their suite."""
+        return bool(item.params) and (item.family, item.prompt) in _released_prompts()
+
+    def readability_problems(self, item: Item, *, drawn_elsewhere: bool) -> list[str]:
+        """Lists what the reference reader misreads. It draws nothing, so it does not matter what drew the item."""
+        answers = json.loads(reference.answer(item.read_image(), item.prompt))
+        return [
+            f"{name} reads {figure(answers.get(name))}, but its truth is {figure(target.truth)}"
+            for name, target in AnswerKey.of(item).targets.items()
+            if not target.accepts(answers.get(name))
+        ]
 
 
 @cache
@@ -35,30 +58,10 @@ def _released_prompts() -> set[tuple[str, str]]:
     return {(line["type"], line["prompt"]) for line in lines}
 
 
-def _misreadings(item: Item) -> list[str]:
-    answers = json.loads(reference.answer(item.read_image(), item.prompt))
-    return [
-        f"{name} reads {figure(answers.get(name))}, but its truth is {figure(target.truth)}"
-        for name, target in AnswerKey.of(item).targets.items()
-        if not target.accepts(answers.get(name))
-    ]
-
-
-V1 = Suite(
+V1 = V1Suite(
     name="v1",
+    package="plotchain.suites.v1",
     families=FAMILIES,
     difficulties={difficulty.name: difficulty.in_ten for difficulty in DIFFICULTIES},
-    make_item=_make_item,
-    made=_made,
-    blind_constants=Path(__file__).with_name("blind.json"),
     reader=reference.answer,
-    readability_problems=_misreadings,
-    proved_by="the reference reader",
 )
-
-
-def with_added_families() -> Suite:
-    """v1 and the modules put in plotchain/families. A wider suite gets a name of its own, such as `v1+rc_discharge`."""
-    modules = pkgutil.iter_modules([str(package_folder() / "families")])
-    added = sorted({module.name for module in modules if not module.name.startswith("_")} - set(FAMILIES))
-    return replace(V1, name="+".join([V1.name, *added]), families=sorted([*FAMILIES, *added]))

@@ -13,9 +13,8 @@ from plotchain.suites import png
 from plotchain.suites.dice import Dice
 from plotchain.suites.guessing import AnswerKey, Target
 from plotchain.suites.v1.drawing import Canvas
-from plotchain.suites.v1.families import FAMILIES
 from plotchain.suites.v1.problem import Field, Problem
-from plotchain.suites.v1.style import COLOURMAPS, CURVE_COLOURS, DIFFICULTIES, FONTS, Style
+from plotchain.suites.v1.style import COLOURMAPS, CURVE_COLOURS, DIFFICULTIES, FONTS, Look
 
 _DIFFICULTY_BY_RANK = [difficulty for difficulty in DIFFICULTIES for _ in range(difficulty.in_ten)]
 _UNITS_NOTE = "Answer in the unit that each field names, even where an axis is labelled in another."
@@ -28,7 +27,7 @@ class V1Item:
         self.image_path = f"images/{family}/{self.id}.png"
         # The problem is built without knowing the style, so the difficulty cannot be tied to an answer.
         self.problem: Problem = family_module(family).build(dice)
-        self.style = Style(
+        self.style = Look(
             difficulty=_DIFFICULTY_BY_RANK[dice.rank_in_ten("style.difficulty")],
             font=dice.choice("style.font", FONTS),
             colour=dice.choice("style.colour", CURVE_COLOURS),
@@ -88,8 +87,7 @@ class V1Item:
 
 
 def family_module(family: str) -> ModuleType:
-    package = "plotchain.suites.v1.families" if family in FAMILIES else "plotchain.families"
-    return importlib.import_module(f"{package}.{family}")
+    return importlib.import_module(f"plotchain.suites.v1.families.{family}")
 
 
 def _with_unit(field: Field) -> str:

@@ -31,7 +31,7 @@ DIFFICULTIES = (
 
 
 @dataclass(frozen=True)
-class Style:
+class Look:
     difficulty: Difficulty
     font: str
     colour: str

@@ -9,14 +9,14 @@ import pytest
 from matplotlib.text import Text
 
 from plotchain.dataset.formulas import evaluate, inputs
-from plotchain.suites.v1.definition import with_added_families
+from plotchain.suites.v1.definition import V1
 from plotchain.suites.v1.drawing import Point
 from plotchain.suites.v1.drawing.frame import BOTTOM, LEFT, TOP, Frame
 from plotchain.suites.v1.item import V1Item
 from plotchain.suites.v1.style import HEIGHT, WIDTH
 from tests.support.any_item import for_any_item
 
-pytestmark = pytest.mark.parametrize("family", with_added_families().families)
+pytestmark = pytest.mark.parametrize("family", V1.families)
 
 SLIP = 3  # pixels
 

@@ -7,11 +7,11 @@ import pytest
 from scipy import stats
 
 from plotchain.dataset.tolerance import Tolerance
-from plotchain.suites.blind import answer_keys
 from plotchain.suites.dice import Dice
 from plotchain.suites.guessing import Target, best_constant, guess
-from plotchain.suites.v1.definition import with_added_families
+from plotchain.suites.v1.definition import V1
 from plotchain.suites.v1.item import V1Item
+from scripts.fit_blind_constants import answer_keys
 from tests.support.any_item import for_any_item
 
 
@@ -25,7 +25,7 @@ def test_ten_and_thirty_draws_cover_their_range_evenly(seed, index):
 
 @pytest.mark.parametrize("seed", [0, 1, 2, 42, 1234, 2**40])
 def test_constants_do_not_pass_and_no_truths_repeat(seed):
-    keys = answer_keys(with_added_families(), seed, 30)
+    keys = answer_keys(V1, seed, 30)
     guesses = guess(keys)
     assert guesses.fields.rate <= 0.2
     assert guesses.items.rate <= 0.05
@@ -34,13 +34,11 @@ def test_constants_do_not_pass_and_no_truths_repeat(seed):
 
 
 def test_seeds_share_no_item():
-    truths = [
-        tuple(key.targets.values()) for seed in (0, 1, 10) for key in answer_keys(with_added_families(), seed, 12)
-    ]
+    truths = [tuple(key.targets.values()) for seed in (0, 1, 10) for key in answer_keys(V1, seed, 12)]
     assert len(set(truths)) == len(truths)
 
 
-@pytest.fixture(scope="module", params=with_added_families().families)
+@pytest.fixture(scope="module", params=V1.families)
 def items(request):
     return [V1Item(5, request.param, index) for index in range(150)]
 

@@ -9,9 +9,9 @@ import plotchain
 from plotchain.cli import main
 from plotchain.suites import built_in
 from plotchain.suites.audit import audit
-from plotchain.suites.v2.family import Family
-from plotchain.suites.v2.geometry import Unfair
-from plotchain.suites.v2.item import V2Item
+from plotchain.suites.engine.family import Family
+from plotchain.suites.engine.geometry import Unfair
+from plotchain.suites.engine.item import ProvedItem
 from tests.support.tiny_families import twin_axes
 
 OWN_FAMILY = "from tests.support.tiny_families import smith as build\n"
@@ -27,11 +27,7 @@ def test_levels_take_turns_and_the_audit_measures_the_stored_truths(tmp_path):
     lines[0]["ground_truth"]["first_m3"] += lines[0]["tolerances"]["plotread"]["first_m3"][0]
     lines[2]["generation"]["attempt"] = "first"
     (made.root / "plotchain.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
-    manifest = made.manifest | {"libraries": {"matplotlib": "3.0"}}
-    (made.root / "manifest.json").write_text(json.dumps(manifest))
-    readability = audit(made.root)[-1]
-    assert readability.summary.endswith("a finding may be false without matplotlib 3.0, which drew the plots")
-    moved, unknown = readability.findings
+    moved, unknown = audit(made.root)[-1].findings
     assert moved.startswith("trend_log_L1_000: first_m3 measures")
     assert unknown.startswith('trend_log_L1_001: "generation" does not say')
 
@@ -61,7 +57,7 @@ def test_an_item_that_cannot_be_drawn_in_its_look_gets_another_in_the_end():
         return twin_axes(dice, level, sheet)
 
     family = Family("choosy", "custom", build, ("datasheet", "textbook"), highest_level=5, asks_absent=False)
-    drafts = [next(V2Item(family, 0, 1, number).drafts()) for number in range(4)]
+    drafts = [next(ProvedItem(family, 0, 1, number).drafts()) for number in range(4)]
     assert {draft.look for draft in drafts} == {"textbook"}
     assert {draft.attempt >= 30 for draft in drafts} == {False, True}
 

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from plotchain.suites.v1.drawing.axis import Axis, Floats, Point
 from plotchain.suites.v1.drawing.frame import AXIS_TITLE_SIZE, BOTTOM, FRAME_LAYER, LEFT, MAJOR_TICK, RIGHT, TOP, Frame
-from plotchain.suites.v1.drawing.sheet import Sheet
-from plotchain.suites.v1.style import GUIDE_COLOUR, MARK_COLOUR, Style
+from plotchain.suites.v1.drawing.sheet import Paper
+from plotchain.suites.v1.style import GUIDE_COLOUR, MARK_COLOUR, Look
 
 _DATA_LAYER = 2.5
 _NOISE_PITCH = 3  # pixels between the samples of a measured curve
@@ -26,9 +26,9 @@ _SYMBOLS: dict[str, dict[str, Any]] = {
 
 
 class Canvas:
-    def __init__(self, x: Axis, y: Axis, style: Style) -> None:
+    def __init__(self, x: Axis, y: Axis, style: Look) -> None:
         self.frame = Frame(x, y)
-        self.sheet = Sheet(style.font)
+        self.sheet = Paper(style.font)
         self.noise = style.difficulty.noise
         self.random = np.random.default_rng(style.noise_seed)
         self.data: list[Line2D] = []

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from plotchain.suites.v1.drawing.axis import Axis, Floats
-from plotchain.suites.v1.drawing.sheet import Sheet
-from plotchain.suites.v1.style import MAJOR_GRID_COLOUR, MINOR_GRID_COLOUR, Style
+from plotchain.suites.v1.drawing.sheet import Paper
+from plotchain.suites.v1.style import MAJOR_GRID_COLOUR, MINOR_GRID_COLOUR, Look
 
 LEFT, RIGHT, BOTTOM, TOP = 116, 924, 80, 580
 MAJOR_TICK, MINOR_TICK = 8, 4
@@ -27,7 +27,7 @@ class Frame:
     def up(self, value: ArrayLike) -> Floats:
         return BOTTOM + self.y.fraction(value) * (TOP - BOTTOM)
 
-    def draw(self, sheet: Sheet, style: Style, *, grid: bool) -> None:
+    def draw(self, sheet: Paper, style: Look, *, grid: bool) -> None:
         x_ticks, y_ticks = (axis.ticks(sparse=not style.difficulty.aids) for axis in (self.x, self.y))
         major = self.across(list(x_ticks.labelled)), self.up(list(y_ticks.labelled))
         minor = self.across(x_ticks.minor), self.up(y_ticks.minor)
@@ -54,6 +54,6 @@ class Frame:
         beside = max(labels, key=lambda label: len(label.get_text())).get_window_extent().x0 - 10
         sheet.text(beside, (BOTTOM + TOP) / 2, self.y.label, AXIS_TITLE_SIZE, ha="right", va="center", rotation=90)
 
-    def _grid(self, sheet: Sheet, columns: Floats, rows: Floats, colour: str) -> None:
+    def _grid(self, sheet: Paper, columns: Floats, rows: Floats, colour: str) -> None:
         lines = [(x, BOTTOM, x, TOP) for x in columns] + [(LEFT, y, self.right, y) for y in rows]
         sheet.rules(lines, colour, zorder=0)

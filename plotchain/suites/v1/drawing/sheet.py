@@ -22,7 +22,7 @@ Segment = tuple[float, float, float, float]  # x0, y0, x1, y1
 TEXT_SIZE = 18
 
 
-class Sheet:
+class Paper:
     def __init__(self, font: str) -> None:
         # At 72 dpi a point is a pixel, so widths and font sizes are in pixels too.
         self.figure = Figure(figsize=(WIDTH / 72, HEIGHT / 72), dpi=72)

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from plotchain.suites.v1.reference.picture import Floats, UnreadableError, centre, decode, find_frame, grown
 from plotchain.suites.v1.reference.scales import horizontal_scale, vertical_scale
-from plotchain.suites.v1.reference.trace import Trace
+from plotchain.suites.v1.reference.trace import TracedCurve
 
 _INSET = 3  # clears the frame's own line
 # Data is dark, dashed lines are mid-toned and the grid is light.
@@ -36,21 +36,21 @@ class Plot:
         return cover
 
     @cached_property
-    def curve(self) -> Trace:
-        return Trace.through(self.data, self.left, self.bottom)
+    def curve(self) -> TracedCurve:
+        return TracedCurve.through(self.data, self.left, self.bottom)
 
     @cached_property
-    def steep_curve(self) -> Trace:
+    def steep_curve(self) -> TracedCurve:
         """The curve row by row, so with x and y exchanged."""
-        return Trace.through(self.data.T, self.bottom, self.left)
+        return TracedCurve.through(self.data.T, self.bottom, self.left)
 
-    def outline(self) -> tuple[Trace, Trace]:
+    def outline(self) -> tuple[TracedCurve, TracedCurve]:
         """The lowest and the highest point of the curve's centre line in each column: what sharp tips need."""
         xs = self.curve.xs
         covered = self.data[:, xs.astype(int) - self.left] > 0.3
         half_width = 1
         lowest, highest = covered.argmax(axis=0), len(covered) - 1 - covered[::-1].argmax(axis=0)
-        return Trace(xs, self.bottom + lowest + half_width), Trace(xs, self.bottom + highest - half_width)
+        return TracedCurve(xs, self.bottom + lowest + half_width), TracedCurve(xs, self.bottom + highest - half_width)
 
     def dot(self) -> tuple[float, float]:
         """The one place where the ink is much wider than a line."""

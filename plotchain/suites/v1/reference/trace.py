@@ -11,7 +11,7 @@ from plotchain.suites.v1.reference.picture import Floats, Mask, UnreadableError,
 
 
 @dataclass(frozen=True)
-class Trace:
+class TracedCurve:
     xs: Floats
     ys: Floats
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plotchain.suites.v2.api import Dice, Floats
+from plotchain.suites.engine.api import Dice, Floats
 
 CLEAR_DB = 1.0  # between a limit and a peak or null that is counted: over 5 px
 SECTOR = 168  # the mast hides the rest, so the rings' numbers have room there

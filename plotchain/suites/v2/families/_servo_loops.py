@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from plotchain.suites.v2.api import Floats
-from plotchain.suites.v2.geometry import Indices
+from plotchain.suites.engine.api import Floats
+from plotchain.suites.engine.geometry import Indices
 
 SWEEP = np.geomspace(1, 1000, 181)
 VARIANTS = 240

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from plotchain.suites.v2.api import (
+from plotchain.suites.engine.api import (
     Curve,
     Dice,
     Field,

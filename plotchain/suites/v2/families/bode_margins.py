@@ -6,8 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plotchain.suites.v2.api import Curve, Dice, Field, Floats, Problem, Sheet, Tolerance, Unfair, derived, x_at, y_at
-from plotchain.suites.v2.drawing.weave import Clearing, Weave
+from plotchain.suites.engine.api import (
+    Curve,
+    Dice,
+    Field,
+    Floats,
+    Problem,
+    Sheet,
+    Tolerance,
+    Unfair,
+    derived,
+    x_at,
+    y_at,
+)
+from plotchain.suites.engine.drawing.weave import Clearing, Weave
 from plotchain.suites.v2.families._servo_loops import SWEEP, Loops
 
 LOOKS = ("textbook", "spreadsheet", "instrument", "scan", "photo")

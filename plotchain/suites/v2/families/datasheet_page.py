@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from plotchain.suites.v2.api import (
+from plotchain.suites.engine.api import (
     Curve,
     Dice,
     Field,

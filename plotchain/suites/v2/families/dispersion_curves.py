@@ -8,8 +8,8 @@ from functools import partial
 
 import numpy as np
 
-from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair, derived, y_at
-from plotchain.suites.v2.drawing.weave import Batch, Clearing, Weave
+from plotchain.suites.engine.api import Dice, Field, Floats, Problem, Sheet, Unfair, derived, y_at
+from plotchain.suites.engine.drawing.weave import Batch, Clearing, Weave
 
 LOOKS = ("textbook", "spreadsheet", "scan", "photo")
 HIGHEST_LEVEL = 8

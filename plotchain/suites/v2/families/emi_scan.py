@@ -6,7 +6,19 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy import ndimage
 
-from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair, peak, tally, to_data, to_pixels, x_at
+from plotchain.suites.engine.api import (
+    Dice,
+    Field,
+    Floats,
+    Problem,
+    Sheet,
+    Unfair,
+    peak,
+    tally,
+    to_data,
+    to_pixels,
+    x_at,
+)
 
 LOOKS = ("textbook", "spreadsheet", "instrument", "scan", "photo")
 HIGHEST_LEVEL = 8

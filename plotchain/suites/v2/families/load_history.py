@@ -3,7 +3,19 @@
 import numpy as np
 from scipy import ndimage
 
-from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Tolerance, Unfair, peak, statistic, tally, x_at
+from plotchain.suites.engine.api import (
+    Dice,
+    Field,
+    Floats,
+    Problem,
+    Sheet,
+    Tolerance,
+    Unfair,
+    peak,
+    statistic,
+    tally,
+    x_at,
+)
 
 LOOKS = ("textbook", "spreadsheet", "instrument", "scan", "photo")
 HIGHEST_LEVEL = 8

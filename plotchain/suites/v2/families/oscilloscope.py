@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy import ndimage
 
-from plotchain.suites.v2.api import (
+from plotchain.suites.engine.api import (
     Curve,
     Dice,
     Field,

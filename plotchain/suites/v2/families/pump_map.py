@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.spatial import KDTree
 
-from plotchain.suites.v2.api import (
+from plotchain.suites.engine.api import (
     Curve,
     Dice,
     Field,

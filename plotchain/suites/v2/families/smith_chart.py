@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from plotchain.suites.v2.api import Dice, Field, Problem, Read, Sheet, Unfair, absent, position, to_pixels
+from plotchain.suites.engine.api import Dice, Field, Problem, Read, Sheet, Unfair, absent, position, to_pixels
 from plotchain.suites.v2.families._smith_room import MARKER, SAMPLES, Complexes, Room
 
 LOOKS = ("textbook", "datasheet", "instrument", "scan", "photo")

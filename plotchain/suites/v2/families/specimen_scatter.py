@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plotchain.suites.v2.api import (
+from plotchain.suites.engine.api import (
     Dice,
     Field,
     Floats,

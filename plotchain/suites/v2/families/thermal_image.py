@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from scipy import fft, ndimage
 
-from plotchain.suites.v2.api import (
+from plotchain.suites.engine.api import (
     ColourField,
     Dice,
     Field,

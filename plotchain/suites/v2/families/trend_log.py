@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from plotchain.suites.v2.api import Dice, Field, Floats, Problem, Sheet, Unfair, crosses_clearly, derived, y_at
+from plotchain.suites.engine.api import Dice, Field, Floats, Problem, Sheet, Unfair, crosses_clearly, derived, y_at
 
 LOOKS = ("textbook", "spreadsheet", "instrument", "scan", "photo")
 HIGHEST_LEVEL = 8
