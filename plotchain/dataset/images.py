@@ -1,77 +1,116 @@
 """Finds and checks the picture that a dataset line names."""
 
-import io
 import os
 import re
+import stat
 import sys
 import unicodedata
-import warnings
+from functools import lru_cache
 from pathlib import Path
 
 from plotchain._util import limits
-from plotchain._util.reading import LFS_POINTER, is_lfs_pointer
+from plotchain._util.text import quoted
+from plotchain.dataset.image_formats import MEDIA_TYPES, format_of
+
+_NOT_A_FILE = "is a folder, a device or a pipe, and not a file"
 
 
 def media_type(image: bytes) -> str:
-    """By content: an extension can lie, and providers reject a wrong type."""
-    if image.startswith(b"\x89PNG\r\n\x1a\n"):
-        return "image/png"
-    if image.startswith(b"\xff\xd8\xff"):
-        return "image/jpeg"
-    if image.startswith(b"RIFF") and image[8:12] == b"WEBP":
-        return "image/webp"
-    raise ValueError(LFS_POINTER if is_lfs_pointer(image) else "is not a PNG, JPEG or WebP image")
+    """Returns the media type of a picture that can be sent as it is, and raises a ValueError for any other."""
+    name = format_of(image)
+    if name not in MEDIA_TYPES:
+        raise ValueError(f"is not a PNG, JPEG or WebP image, but a {name} one")
+    return MEDIA_TYPES[name]
 
 
 def locate(real_root: str, written: str) -> Path:
-    """The file that `written` names below a folder. Whatever it names is uploaded, so it may not lead outside."""
+    """Finds the file that `written` names below a folder. Whatever it names is uploaded, so it may not lead outside.
+
+    A path that opens on Windows or macOS, in another letter case or Unicode form, finds its one matching file.
+    """
     relative = written.strip().replace("\\", "/")
     if re.match(r"/|[A-Za-z]:", relative):
         raise ValueError("leaves the dataset folder; give a path relative to it")
     if "\0" in relative:  # No file has such a name.
         raise ValueError("is missing")
-    # macOS and other systems spell accented file names differently.
-    spellings = [relative, unicodedata.normalize("NFC", relative), unicodedata.normalize("NFD", relative)]
-    if sys.getfilesystemencoding() == "ascii":  # as in a container without a locale, whose files are named in UTF-8
-        spellings = [os.fsdecode(spelling.encode(errors="replace")) for spelling in spellings]
-    for spelling in spellings:
-        path = os.path.realpath(os.path.join(real_root, spelling))
-        if not path.startswith(os.path.join(real_root, "")):
-            raise ValueError("leaves the dataset folder")
+    for spelling in _spellings(relative):
+        path = _inside(real_root, os.path.join(real_root, spelling))
         if os.path.isfile(path):
             return Path(path)
-    raise ValueError("is missing")
+        if os.path.exists(path):
+            raise ValueError(_NOT_A_FILE)
+    matches = _files_in_any_case(real_root, relative)
+    if not matches:
+        raise ValueError("is missing")
+    if len(matches) > 1:
+        first, second = (quoted(os.path.relpath(path, real_root)) for path in matches[:2])
+        raise ValueError(f"could be {first} or {second}; write it as the file is named")
+    return Path(matches[0])
+
+
+def _spellings(relative: str) -> list[str]:
+    """Spells a path's accents in each way that a system stores them."""
+    spellings = [relative, unicodedata.normalize("NFC", relative), unicodedata.normalize("NFD", relative)]
+    if sys.getfilesystemencoding() == "ascii":  # as in a container without a locale, whose files are named in UTF-8
+        return [os.fsdecode(spelling.encode(errors="replace")) for spelling in spellings]
+    return spellings
+
+
+def _inside(real_root: str, path: str) -> str:
+    """Follows a path's links, which must end in the folder."""
+    real = os.path.realpath(path)
+    if real != real_root and not real.startswith(os.path.join(real_root, "")):
+        raise ValueError("leaves the dataset folder")
+    return real
+
+
+def _files_in_any_case(real_root: str, relative: str) -> list[str]:
+    paths = {real_root}
+    for part in Path(os.path.normpath(relative)).parts:
+        paths = {
+            _inside(real_root, os.path.join(folder, name)) for folder in paths for name in _names_like(part, folder)
+        }
+    return sorted(filter(os.path.isfile, paths))
+
+
+def _names_like(name: str, folder: str) -> list[str]:
+    try:
+        return _names_by_folded(folder, os.stat(folder).st_mtime_ns).get(_folded(name), [])
+    except OSError:
+        return []
+
+
+@lru_cache(maxsize=64)
+def _names_by_folded(folder: str, _last_change: int) -> dict[str, list[str]]:
+    """Lists a folder once, and not for each of a table's rows."""
+    names: dict[str, list[str]] = {}
+    for name in os.listdir(folder):
+        names.setdefault(_folded(name), []).append(name)
+    return names
+
+
+def _folded(name: str) -> str:
+    readable = name.encode(errors="surrogateescape").decode(errors="replace")  # for the container without a locale
+    return unicodedata.normalize("NFD", readable).casefold()
 
 
 def read_checked(path: Path, *, decode: bool) -> bytes:
+    """Reads a picture's file, or raises a ValueError that says what is wrong. `decode` also checks its pixels."""
     try:
-        if path.stat().st_size > limits.IMAGE_BYTES:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise ValueError(_NOT_A_FILE)
+        if status.st_size > limits.IMAGE_BYTES:
             raise ValueError(f"is over the limit of {limits.IMAGE_BYTES:,} bytes")
         image = path.read_bytes()
     except OSError as error:
         raise ValueError(f"cannot be read: {error.strerror}") from error
-    media_type(image)
+    format_of(image)
     if decode:
-        _check_whole(image)
+        from plotchain.dataset import image_pixels
+
+        try:
+            image_pixels.check_whole(image)
+        except MemoryError:
+            raise ValueError("is too large for this machine's memory; save it at a smaller size") from None
     return image
-
-
-def _check_whole(image: bytes) -> None:
-    from PIL import Image
-
-    too_large = ValueError(f"is over the limit of {limits.IMAGE_PIXELS:,} pixels")
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(image)) as picture:
-            if picture.width * picture.height > limits.IMAGE_PIXELS:
-                raise too_large
-            if picture.format == "PNG":
-                picture.verify()
-            else:
-                picture.draft("L", (64, 64))  # A JPEG has no checksums, but decodes quickly at an eighth of its size.
-                picture.load()
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except MemoryError:
-        raise ValueError("is too large for this machine's memory; save it at a smaller size") from None
-    except (OSError, SyntaxError) as error:
-        raise ValueError("is damaged or cut off") from error

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import LFS_POINTER, is_lfs_pointer, read_object, read_text
 from plotchain._util.text import printable, sha256
+from plotchain.dataset import images
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -31,22 +33,42 @@ def read_manifest(root: Path) -> dict[str, Any] | None:
 
 
 def checksum_problems(root: Path, known: Mapping[str, str] | None = None) -> list[str]:
-    """One line per file that differs from the manifest. `known` has the digests of files that were read already."""
+    """Gives a line for each file that differs from the manifest.
+
+    `known` has the digests of the pictures that were read already. Nothing vouches for one that the manifest does not
+    list, so it is decoded, as it would be without a manifest.
+    """
     manifest = read_manifest(root)
-    problems = []
-    for name, expected in manifest["files"].items() if manifest else ():
-        if known and known.get(name) == expected:
-            continue
-        path = root / name
-        if not (path.is_file() and path.resolve().is_relative_to(root.resolve())):
-            problems.append(printable(f"{path}: is listed in {MANIFEST} but is not in the folder"))
-        elif _file_sha256(path) == expected:
-            continue
-        elif _holds_lfs_pointer(path):
-            problems.append(printable(f"{path}: {LFS_POINTER}"))
-        elif not _same_text(path, expected):
-            problems.append(printable(f"{path}: does not match its checksum in {MANIFEST}"))
-    return problems
+    if manifest is None:
+        return []
+    listed = manifest["files"]
+    known = known or {}
+    unconfirmed = [name for name in listed if name not in known or known[name] != listed[name]]
+    problems = {name: _difference(root, name, listed[name]) for name in unconfirmed}
+    problems |= {name: _damage(root / name) for name in known if name not in listed}
+    return [printable(f"{root / name}: {problem}") for name, problem in problems.items() if problem]
+
+
+def _difference(root: Path, name: str, expected: str) -> str | None:
+    try:
+        path = images.locate(os.path.realpath(root), name)
+    except ValueError:
+        return f"is listed in {MANIFEST} but is not in the folder"
+    if _file_sha256(path) == expected:
+        return None
+    if _holds_lfs_pointer(path):
+        return LFS_POINTER
+    if _same_text(path, expected):
+        return None
+    return f"does not match its checksum in {MANIFEST}"
+
+
+def _damage(picture: Path) -> str | None:
+    try:
+        images.read_checked(picture, decode=True)
+    except ValueError as error:
+        return str(error)
+    return None
 
 
 def _holds_lfs_pointer(path: Path) -> bool:

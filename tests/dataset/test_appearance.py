@@ -1,4 +1,3 @@
-import io
 import random
 import struct
 import subprocess
@@ -9,42 +8,29 @@ import pytest
 from PIL import Image, ImageChops, ImageOps
 
 from plotchain import PlotChainError, load_dataset
+from plotchain._util.installation import frozen_suite
 from plotchain.dataset import image_pixels
-from plotchain.dataset.appearance import as_seen, preview, what_changes
-from plotchain.dataset.image_headers import read_header
+from plotchain.dataset.appearance import as_seen, preview, upright_size, what_changes
 from plotchain.dataset.images import media_type
 from plotchain.dataset.manifest import checksum_problems, write_manifest
+from tests.dataset.pictures import exif, opened, plot, png_chunk, saved
 from tests.support.datasets import write_dataset
 
 
-def saved(picture, kind="PNG", **options):
-    content = io.BytesIO()
-    picture.save(content, kind, **options)
-    return content.getvalue()
-
-
-def opened(image):
-    return Image.open(io.BytesIO(image))
-
-
-def plot(mode="RGB", paper="white", ink="black", size=(64, 32)):
-    """Ink in the top left quarter, so that every turn and flip differs."""
-    picture = Image.new(mode, size, paper)
-    picture.paste(Image.new(mode, (size[0] // 2, size[1] // 2), ink))
-    return picture
-
-
-def shows(image, expected):
+def assert_shows(image, expected):
     picture = opened(image)
-    assert picture.mode in ("L", "RGB") and not picture.has_transparency_data and not picture.getexif()
+    assert picture.mode in ("L", "RGB")
+    assert not picture.has_transparency_data
+    assert not picture.getexif()
     assert picture.size == expected.size
-    return ImageChops.difference(picture.convert("L"), expected.convert("L")).getextrema()[1] < 16
+    assert ImageChops.difference(picture.convert("L"), expected.convert("L")).getextrema()[1] < 16
 
 
-def exif(orientation):
-    tags = Image.Exif()
-    tags[0x010F], tags[0x0112] = "camera", orientation
-    return tags.tobytes()
+def sixteen_bit_colour():
+    """A grey pixel, in a form that Pillow does not write."""
+    header = png_chunk(b"IHDR", struct.pack(">IIBBBBB", 1, 1, 16, 2, 0, 0, 0))
+    pixels = png_chunk(b"IDAT", zlib.compress(b"\0" + b"\x40\0" * 3))
+    return b"\x89PNG\r\n\x1a\n" + header + pixels + png_chunk(b"IEND", b"")
 
 
 CLEAR = plot("RGBA", (0, 0, 0, 0), "black")
@@ -58,9 +44,10 @@ CHANGED = {
     "lossless webp": (saved(CLEAR, "WEBP", lossless=True), FLATTENED, plot()),
     "16-bit": (saved(plot("I;16", 65535, 16384)), "16-bit scaled to 8", plot("L", 255, 64)),
     "16-bit clear": (saved(plot("I;16", 300, 0), transparency=300), f"{FLATTENED}, 16-bit scaled to 8", plot()),
+    "16-bit colour": (sixteen_bit_colour(), "16-bit scaled to 8", Image.new("L", (1, 1), 64)),
     "cmyk": (saved(plot().convert("CMYK"), "JPEG"), "CMYK made RGB", plot()),
     "broken profile": (saved(plot().convert("CMYK"), "JPEG", icc_profile=b"junk"), "CMYK made RGB", plot()),
-    "broken exif": (saved(CLEAR, exif=b"Exif\0\0junk"), FLATTENED, plot()),
+    "broken exif": (saved(CLEAR, exif=b"Exif\0\0junk"), f"{FLATTENED}, metadata left out", plot()),
 }
 UNCHANGED = [
     saved(plot()),
@@ -68,59 +55,76 @@ UNCHANGED = [
     saved(plot("LA")),
     saved(plot("P")),
     saved(plot("RGBA"), "WEBP", lossless=True),
-    saved(plot(), "JPEG", exif=exif(1)),
-    saved(plot(), "JPEG", exif=exif(6)[:20]),
-    saved(plot(), exif=b"Exif\0\0junk"),
+    saved(plot(), "JPEG"),
+    saved(plot(), "JPEG", progressive=True, restart_marker_blocks=1),
+    saved(plot(), transparency=(1, 2, 3)),
 ]
 
 
 @pytest.mark.parametrize("case", CHANGED)
-def test_models_and_pages_get_what_the_user_sees(case):
+def test_models_get_what_the_user_sees(case):
     image, change, expected = CHANGED[case]
     assert what_changes(image) == change
-    assert shows(as_seen(image), expected) and shows(preview(image), expected)
-    assert media_type(as_seen(image)) == media_type(image) and what_changes(as_seen(image)) is None
+    assert_shows(as_seen(image), expected)
+    assert media_type(as_seen(image)) == media_type(image)
+    assert what_changes(as_seen(image)) is None
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("case", CHANGED)
+def test_a_picture_that_is_shrunk_for_a_page_is_what_the_user_sees(case, monkeypatch):
+    monkeypatch.setattr("plotchain.dataset.appearance._LARGEST_EMBEDDED_BYTES", 0)
+    image, _, expected = CHANGED[case]
+    assert_shows(preview(image), expected)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
 @pytest.mark.parametrize("orientation", range(2, 9))
 def test_a_photo_is_turned_upright(kind, orientation):
     image = saved(plot(), kind, exif=exif(orientation))
-    expected = ImageOps.exif_transpose(opened(image))
-    assert what_changes(image) == "EXIF rotation applied"
-    assert shows(as_seen(image), expected) and shows(preview(image), expected)
+    expected = ImageOps.exif_transpose(opened(saved(plot(), exif=exif(orientation))))
+    assert what_changes(image) == ("TIFF made PNG" if kind == "TIFF" else "EXIF rotation applied, metadata left out")
+    assert_shows(as_seen(image), expected)
+    assert_shows(preview(image), expected)
+    assert upright_size(image) == expected.size
 
 
-def test_pictures_that_need_nothing_pass_through_without_pil(tmp_path):
-    for number, image in enumerate(UNCHANGED):
-        (tmp_path / str(number)).write_bytes(image)
-    code = (
-        "import pathlib, sys; from plotchain.dataset.appearance import *\n"
-        "images = [path.read_bytes() for path in pathlib.Path(sys.argv[1]).iterdir()]\n"
-        "print(sum(as_seen(i) is i and preview(i) is i and not what_changes(i) for i in images), 'PIL' in sys.modules)"
+@pytest.mark.parametrize(("kind", "tags"), [("JPEG", exif(1)), ("JPEG", exif(6)[:20]), ("PNG", b"Exif\0\0junk")])
+def test_upright_or_broken_exif_turns_nothing(kind, tags):
+    image = saved(plot(), kind, exif=tags)
+    assert as_seen(image) == saved(plot(), kind)
+    assert preview(image) == saved(plot(), kind)
+
+
+@pytest.mark.parametrize("image", UNCHANGED, ids=range(len(UNCHANGED)))
+def test_a_picture_that_needs_nothing_keeps_its_bytes(image):
+    assert what_changes(image) is None
+    assert as_seen(image) is image
+    assert preview(image) is image
+
+
+def assert_keeps_its_pictures(folder):
+    for item in load_dataset(folder, verify=False):
+        image = item.read_image()
+        assert as_seen(image) is image, item.id
+
+
+@pytest.mark.parametrize("suite", ["v1", "v2"])
+def test_the_bundled_pictures_are_sent_byte_for_byte(suite):
+    assert_keeps_its_pictures(frozen_suite(suite))
+
+
+def test_the_papers_pictures_are_sent_byte_for_byte(paper):
+    assert_keeps_its_pictures(paper / "dataset")
+
+
+def test_a_page_of_bundled_pictures_does_not_load_pillow():
+    script = (
+        "import sys, plotchain; from plotchain.dataset.appearance import preview\n"
+        "images = [item.read_image() for item in plotchain.load_dataset(sys.argv[1])]\n"
+        "print(sum(preview(image) is image for image in images), 'PIL' in sys.modules)"
     )
-    output = subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True)
-    assert output.split() == [str(len(UNCHANGED)), "False"]
-
-
-def test_an_unused_transparent_colour_needs_nothing():
-    image = saved(plot(), transparency=(1, 2, 3))
-    assert as_seen(image) is image and preview(image) is image
-
-
-def test_opacity_is_read_through_every_row_filter():
-    def chunk(kind, content):
-        return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
-
-    dice, opaque = random.Random(0), 0
-    for _ in range(4000):
-        rows = [[dice.randrange(5), *(v for _ in "ab" for v in (9, dice.choice((0, 128, 255))))] for _ in "ab"]
-        image = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", 2, 2, 8, 4, 0, 0, 0))
-        image += chunk(b"IDAT", zlib.compress(b"".join(map(bytes, rows)))) + chunk(b"IEND", b"")
-        expected = opened(image).getchannel("A").getextrema()[0] < 255
-        assert read_header(image).may_be_transparent == expected
-        opaque += not expected
-    assert opaque > 25
+    output = subprocess.check_output([sys.executable, "-c", script, frozen_suite("v2")], text=True)
+    assert output.split() == ["450", "False"]
 
 
 def test_a_large_picture_is_shrunk_without_seams():
@@ -136,14 +140,16 @@ def test_damaged_files_never_crash():
         for _ in range(20):
             position = dice.randrange(12, len(image))
             for damaged in (image[:position], image[:position] + dice.randbytes(1) + image[position + 1 :]):
-                assert media_type(preview(damaged)) and media_type(as_seen(damaged))
+                assert media_type(preview(damaged))
+                assert media_type(as_seen(damaged))
 
 
 def test_a_lack_of_memory_spares_the_page_and_sends_no_wrong_picture(monkeypatch):
     def exhausted(*_):
         raise MemoryError
 
-    monkeypatch.setattr(image_pixels, "_strips", exhausted)
+    monkeypatch.setattr(image_pixels, "_bands", exhausted)
+    monkeypatch.setattr("plotchain.dataset.appearance._LARGEST_EMBEDDED_BYTES", 0)
     image = saved(CLEAR)
     assert preview(image) is image
     with pytest.raises(PlotChainError, match="not enough memory"):
