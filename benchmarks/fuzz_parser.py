@@ -15,7 +15,14 @@ from tests.support.workspace import CHECKOUT
 
 FIELDS = ("gain_db", "cutoff_hz", "Gain_dB", "频率")
 FORMS = (CHECKOUT / "tests/scoring/reply_forms.txt").read_text(encoding="utf-8").replace("⏎", "\n").splitlines()
-ATOMS = [*"{}[]()<>\"'`*_$\\/#,:;=.-+^~&| \n\t019eEax“”²×\u2212\u200b\ud800\0", '"gain_db":', "1e999", "\\u", "10^"]
+ATOMS = [
+    *"{}[]()<>\"'`*_$\\/#,:;=.-+^~&| \n\t019eEax“”²×\u2212\u200b\ud800\0",
+    '"gain_db":',
+    "1e999",
+    "\\u",
+    "10^",
+    "\n- gain_db: ",
+]
 KEYS = [*FIELDS, "cutoff_khz", "value", "unit", "units", "name", "type", "answer", "final", "draft", "confidence"]
 SHORT, LONG = 4_000, 64_000
 # A linear parser takes as long for each character of the long input as of the short one, and a quadratic one 16 times.
@@ -67,7 +74,9 @@ def inputs(rng: random.Random) -> Iterator[list[str]]:
         yield from ([reply(rng)] for _ in range(200))
         whole, unit = reply(rng)[:300], piece(rng)
         cut = rng.randint(0, len(whole))
-        head = rng.choice(["", '{"gain_db": ', '{"gain_db": "', '{"gain_db": 1} ', whole[:cut]])
+        head = rng.choice(
+            ["", "gain_db: ", "| gain_db | ", '{"gain_db": ', '{"gain_db": "', '{"gain_db": 1} ', whole[:cut]]
+        )
         tail = rng.choice(["", "}", '"}', whole[cut:]])
         yield [head + unit * (size // len(unit)) + tail for size in (SHORT, LONG)]
 

@@ -36,6 +36,7 @@ _LIKENESSES: tuple[Callable[[str], str], ...] = (str.strip, lambda key: key.stri
 
 class AskedFields:
     def __init__(self, names: tuple[str, ...], units: Mapping[str, str]) -> None:
+        self.names = frozenset(names)
         self.words = frozenset(word for name in names for word in words_of(name))
         self._written = {name: plain(name) for name in names}
         self._units: dict[str, frozenset[Unit]] = {}

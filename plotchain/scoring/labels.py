@@ -22,25 +22,35 @@ def _words(text: str) -> frozenset[str]:
 
 
 _UNITS = _words("unit units uom 单位")
-_DOUBTS = _words(
-    "confidence confidences conf certainty certainties sureness uncertainty uncertainties probability probabilities "
-    "likelihood reliability tolerances std stddev stdev deviation deviations ± 置信度 误差 不确定度 confianza "
+_CONFIDENCE = _words(
+    "confidence confidences conf certainty certainties sureness uncertainty uncertainties ± 置信度 不确定度 confianza "
     "confiance konfidenz unsicherheit incertitude incertidumbre"
 )
+_STATISTICS = _words(
+    "probability probabilities likelihood reliability tolerances std stddev stdev deviation deviations 误差"
+)
+_DOUBTS = _CONFIDENCE | _STATISTICS
 # These mark an aside in a key or a heading, and also turn up in any talk about a plot.
 _MEASURES = _words(
-    "prob error errors err tolerance margin margins precision accuracy resolution sigma sd stderr variance spread "
-    "bound bounds interval intervals ci range ranges weights score scores pixel pixels px "
-    "alternative alternatives alternate"
+    "prob error errors err tolerance precision accuracy sigma sd stderr variance spread bound bounds interval "
+    "intervals ci score scores pixel pixels px alternative alternatives alternate"
 )
-_ASIDES = _UNITS | _DOUBTS | _MEASURES
-_ASIDES_WHEN_ALONE = _words(
-    "min max minimum maximum lower upper thought thoughts thinking explanation explanations evidence "
-    "justification rationale notes source sources method methods description descriptions schema template format"
+# These mark an aside too, but as often name what the plot shows, as in "Stability margins".
+OFTEN_SUBJECTS = _words("margin margins range ranges resolution weights")
+_ASIDES = _UNITS | _DOUBTS | OFTEN_SUBJECTS | _MEASURES
+_REMARKS = _words(
+    "min max minimum maximum lower upper explanation explanations evidence justification rationale notes "
+    "source sources method methods description descriptions format"
 )
-_REVISIONS = _words(
-    "corrected correcting correction revised revising revision updated updating fixed fixing refined refining "
-    "converted converting actually rechecking adjusted adjusting wait oops sorry mistake misread recheck"
+_ASIDES_WHEN_ALONE = _REMARKS | _words("thought thoughts thinking schema template")
+
+# The words of asides that can also name what the plot shows, as in "Tracking error".
+SOMETIMES_SUBJECTS = OFTEN_SUBJECTS | _MEASURES | _STATISTICS | _REMARKS | _UNITS
+
+_RETRACTIONS = _words("corrected correcting correction wait oops sorry mistake misread")
+_REVISIONS = _RETRACTIONS | _words(
+    "revised revising revision updated updating fixed fixing refined refining "
+    "converted converting actually rechecking adjusted adjusting recheck"
 )
 _FINALS = _words("final finally definitive 最终答案 最终")
 _ANSWERS = _words("answer answers result results values output response readings measurements solution json 答案")
@@ -64,8 +74,13 @@ _LONGEST_HEADING = 3
 _LONGEST_LABEL = 12
 
 
+def subject_words(field_words: frozenset[str]) -> frozenset[str]:
+    """Returns the words that surely name the plot's subject: where a margin is asked for, "margins" marks nothing."""
+    return field_words | {word for word in OFTEN_SUBJECTS if word.removesuffix("s") in field_words}
+
+
 def role_of_key(key: str, own_words: frozenset[str]) -> Role:
-    """`own_words` are those in the fields' names: where "error" is asked for, it marks nothing."""
+    """Finds the role of what a key holds. `own_words` name the plot's subject, and so mark nothing."""
     words = words_of(key[:_LOOK_BACK])
     present = set(words) - own_words
     if len(words) == 1 and present & _ASIDES_WHEN_ALONE:
@@ -89,8 +104,11 @@ def role_of_lead_in(text: str, own_words: frozenset[str]) -> Role:
     text = _NO_PART_OF_A_LABEL.sub(" ", text[-_LOOK_BACK:].replace("+/-", "±").replace("e.g.", "example"))
     text = _HOW_SURE.sub("confidence", _GRADED.sub("it", text))
     label = text.rstrip(" \t\r\n*_`\"'{[(:=>$#-")
-    sentence, ending = _SENTENCE_END.split(label.rstrip(".!。,"))[-1], text[len(label) :]
+    sentence = _SENTENCE_END.split(label.rstrip(".!。,"))[-1]
+    ending = text[len(label) :]
     is_whole_line = "\n" in ending and ":" not in ending and len(sentence.split()) > _LONGEST_HEADING
+    if not _RETRACTIONS.isdisjoint(words_of(text)):
+        own_words |= OFTEN_SUBJECTS  # An answer was just taken back, so "Temperature range:" heads the new one.
     role = _role_of_sentence(sentence, own_words, is_statement=is_whole_line or label.endswith((".", "!", "。")))
     # After "Wait, I misread", talk of units or errors leads up to a new answer.
     is_retry = role is Role.UNSURE and _DOUBTS.isdisjoint(words_of(sentence)) and _REVISIONS & set(words_of(text))
@@ -98,8 +116,9 @@ def role_of_lead_in(text: str, own_words: frozenset[str]) -> Role:
 
 
 def _role_of_sentence(sentence: str, own_words: frozenset[str], *, is_statement: bool) -> Role:
-    """The last clause counts most. A statement, unlike a heading, may speak of the object before it."""
-    words, clause = set(words_of(sentence)), _CLAUSE_END.split(sentence)[-1].strip()
+    """Finds a role, mostly by the last clause. A statement, unlike a heading, may speak of the object before it."""
+    words = set(words_of(sentence))
+    clause = _CLAUSE_END.split(sentence)[-1].strip()
     if clause.lower() in ("not", "instead of", "rather than"):
         return Role.DRAFT
     role = role_of_key(clause.rpartition(" ")[2] if _WITH.fullmatch(clause) else clause, own_words)
@@ -118,7 +137,7 @@ def _role_of_sentence(sentence: str, own_words: frozenset[str], *, is_statement:
 
 
 def role_of_caption(text: str, end: int, own_words: frozenset[str]) -> Role | None:
-    """The role that one word after an object gives it, as in `{...} (confidence)`."""
+    """Finds the role that one word after an object gives it, as in `{...} (confidence)`."""
     caption = _CAPTION.match(text, end)
     role = role_of_key(caption[1], own_words) if caption else None
     return role if role in (Role.ASIDE, Role.DRAFT) else None

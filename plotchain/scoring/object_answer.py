@@ -1,5 +1,6 @@
 """What one outermost object answers, however deep the fields lie and whatever stands beside them."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -16,6 +17,7 @@ _OUTERMOST_RANK = 3
 _NAMING_KEYS = ("name", "field", "key", "quantity", "parameter", "label", "id")
 _TAG_KEYS = ("type", "kind", "status", "stage")
 _UNITLESS = ("", "-", "unitless", "dimensionless", "ratio")
+_NOT_AVAILABLE = re.compile(r"(?i:n[./] ?[ad]\.?)|NA|na")
 _GRADES = ("high", "medium", "moderate", "low", "very high", "very low", "true", "false")
 
 
@@ -27,8 +29,9 @@ class ObjectAnswer:
     is_draft: bool = False
 
 
-def answer_in(node: Node, asked: AskedFields, role: Role) -> ObjectAnswer:
-    search = _Search(asked)
+def answer_in(node: Node, asked: AskedFields, role: Role, own_words: frozenset[str]) -> ObjectAnswer:
+    """Finds the values in an object that has this role. No key is an aside for one of `own_words`."""
+    search = _Search(asked, own_words)
     search.visit(node, role if role in (Role.ASIDE, Role.UNITS) else Role.PLAIN, outermost=True)
     found = search.found
     for rank, equals in groupby(sorted(search.groups, key=lambda group: -group[0]), key=lambda group: group[0]):
@@ -60,8 +63,9 @@ def _is_quantity(node: Node) -> bool:
 
 
 class _Search:
-    def __init__(self, asked: AskedFields) -> None:
+    def __init__(self, asked: AskedFields, own_words: frozenset[str]) -> None:
         self.asked = asked
+        self.own_words = own_words
         self.found = ObjectAnswer()
         self.groups: list[tuple[int, Answer]] = []
 
@@ -82,7 +86,7 @@ class _Search:
     def _within(self, outer: Role, key: str) -> Role:
         if outer in (Role.ASIDE, Role.UNITS):
             return outer
-        inner = role_of_key(key, self.asked.words)
+        inner = role_of_key(key, self.own_words)
         if inner in (Role.ASIDE, Role.UNITS, Role.DRAFT, Role.FINAL):
             return inner
         return inner if outer is Role.PLAIN else outer
@@ -90,7 +94,7 @@ class _Search:
     def _take(self, node: Object, texts: dict[str, str], role: Role, *, outermost: bool) -> None:
         entries = self._entries(node, texts)
         scalars = {name: child.text.strip() for name, (_, child) in entries.items() if isinstance(child, Scalar)}
-        units = {name: text for name, text in scalars.items() if is_unit(text) or self.asked.is_own_unit(name, text)}
+        units = {name: text for name, text in scalars.items() if self._is_unit_of(name, text)}
         if role is Role.ASIDE:
             return
         if role is Role.UNITS and outermost and not units:
@@ -114,6 +118,11 @@ class _Search:
             for name, (fit, child) in entries.items()
         }
         self.groups.append((_OUTERMOST_RANK if outermost and role is Role.PLAIN else _RANKS[role], values))
+
+    def _is_unit_of(self, name: str, text: str) -> bool:
+        if _NOT_AVAILABLE.fullmatch(text):  # and not newtons per ampere, or nanoamperes
+            return False
+        return is_unit(text) or self.asked.is_own_unit(name, text)
 
     def _entries(self, node: Object, texts: dict[str, str]) -> dict[str, tuple[Fit, Node]]:
         """The best-spelled key of each field, and among equals the last."""

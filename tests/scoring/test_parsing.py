@@ -109,7 +109,24 @@ def test_any_text_gives_finite_numbers_or_none(reply):
 
 
 @pytest.mark.parametrize(
-    "unit", ["{", '{"', '{"a":', '{"a": 1} ', "</think>", "{/*", "{'a", '{"a":[1,', '{\\"a\\":1}', "\\text{"]
+    "unit",
+    [
+        "{",
+        '{"',
+        '{"a":',
+        '{"a": 1} ',
+        "</think>",
+        "{/*",
+        "{'a",
+        '{"a":[1,',
+        '{\\"a\\":1}',
+        "\\text{",
+        "a: 1\n",
+        "a:\n b:\n",
+        "a=1, ",
+        "| a | 1 |\n",
+        'Range: {"a": 1} ',
+    ],
 )
 def test_the_number_of_steps_grows_with_the_length_and_no_faster(unit):
     def steps(repeats):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from plotchain import load_dataset, score_reply
+from plotchain._util.installation import frozen_suite
 from plotchain.scoring.parsing import parse_reply
 from tests.support.datasets import line, write_lines
 
@@ -123,3 +124,28 @@ def test_only_the_asked_unit_is_taken(field, unit, same, others):
 )
 def test_keys_find_their_own_field(reply, expected):
     assert outcome(f"So:\n{reply}", list(expected)) == expected
+
+
+@pytest.mark.parametrize("written", ["N/A", "n/a", "NA", "N.A.", "N/D"])
+def test_a_lone_not_available_is_an_answer_in_the_wrong_format(item, written):
+    score = score_reply(item, json.dumps(dict.fromkeys(RIGHT, written)))
+    assert score.status == "ok"
+    assert {field.cause for field in score.fields.values()} == {"format"}
+    assert outcome(json.dumps({"value": written}), ["value"], {"value": "V"}) == {"value": "format"}
+
+
+def test_a_list_is_not_strict_json_and_may_answer_null():
+    parsed = parse_reply("- gain_db: 18.5\n- cutoff_hz: null", RIGHT)
+    assert not parsed.strict_json
+    assert parsed.nulls == {"cutoff_hz"}
+
+
+def test_the_plural_of_what_is_asked_for_marks_no_aside():
+    reply = '{"phase_margin": 10}\nStability margins: {"phase_margin": 45}\nError margins: {"phase_margin": 2}'
+    assert outcome(reply, ["phase_margin"]) == {"phase_margin": 45}
+
+
+@pytest.mark.parametrize("heading", ["Stability margins:", "Temperature range:", "Pixel readings:"])
+def test_no_heading_of_a_subject_fails_a_right_answer_to_a_bundled_plot(heading):
+    for item in load_dataset(frozen_suite("v2"), verify=False).items[::7]:
+        assert score_reply(item, f"{heading}\n{json.dumps(dict(item.truth))}").passed, item.id
