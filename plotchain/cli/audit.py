@@ -1,4 +1,4 @@
-"""Check a dataset: checksums, duplicates, difficulty split, guessability and readability."""
+"""Check a dataset: checksums, tolerances, duplicates, difficulty split, guessability and readability."""
 
 import argparse
 import sys

@@ -178,6 +178,8 @@ def _has_transparent_pixels(picture: Image.Image) -> bool:
     if picture.mode.startswith("I"):
         return True
     try:
+        if picture.mode in ("RGBA", "LA"):
+            return any(picture.getchannel("A").histogram()[:255])
         return any(any(band.convert("RGBA").getchannel("A").histogram()[:255]) for _, band in _bands(picture))
     except MemoryError:
         return True  # as its mode says

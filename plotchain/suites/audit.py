@@ -19,6 +19,7 @@ from plotchain.dataset.appearance import as_seen
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import Dataset, load_dataset
 from plotchain.dataset.manifest import MANIFEST, checksum_problems, read_manifest
+from plotchain.scoring.policy import Policy
 from plotchain.suites.catalog import DEFAULT_SUITE, suite_named, suite_of
 from plotchain.suites.drawing_setup import missing_here
 from plotchain.suites.engine.family import USERS
@@ -66,6 +67,8 @@ def audit(
     families = _grouped((item.family, item) for item in items)
     return [
         _checksums(dataset.source if dataset.table else dataset.root),
+        *_notices(dataset),
+        _tolerances(dataset),
         _duplicates(items),
         _difficulty(families),
         _guessability(items),
@@ -80,6 +83,19 @@ def _checksums(root: Path) -> Check:
     problems = checksum_problems(root)
     files = len(manifest["files"])
     return Check("checksums", f"{files - len(problems):,} of {counted(files, 'file')} match", problems)
+
+
+def _notices(dataset: Dataset) -> list[Check]:
+    """Lists what a run would ask the user to check, such as a guessed encoding. Only they can tell if it is wrong."""
+    if not dataset.notices:
+        return []
+    return [Check("notices", "only you can check these", not_checked=list(dataset.notices))]
+
+
+def _tolerances(dataset: Dataset) -> Check:
+    findings = Policy.built_in("plotread").meaningless_tolerances(dataset)
+    fields = sum(len(item.fields) for item in dataset)
+    return Check("tolerances", f"{fields - len(findings):,} of {counted(fields, 'field')} can be judged", findings)
 
 
 def _duplicates(items: Sequence[Item]) -> Check:

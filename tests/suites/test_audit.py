@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -7,9 +8,10 @@ from PIL import Image
 from plotchain._util.errors import PlotChainError
 from plotchain._util.installation import frozen_suite
 from plotchain.cli import main
-from plotchain.dataset.loading import INDEX
+from plotchain.dataset.loading import INDEX, load_dataset
 from plotchain.dataset.manifest import write_manifest
 from plotchain.suites.audit import audit
+from tests.support import datasets
 
 
 def write(folder, lines):
@@ -119,6 +121,19 @@ def test_guessing_is_judged_as_far_as_the_size_allows(tmp_path, alike, others, e
     found = findings(tmp_path).get("guessability", [])
     assert len(found) == len(expected)
     assert all(word in finding for word, finding in zip(expected, found, strict=True))
+
+
+def test_a_meaningless_tolerance_is_a_finding(tmp_path):
+    entry = datasets.line(ground_truth={"offset": 0}, tolerances={"offset": [0, 0.05]}, derivations=None)
+    (finding,) = findings(datasets.write_lines(tmp_path, [entry]))["tolerances"]
+    assert f"{INDEX}:1: the tolerance of 'offset' is 5% of 0" in finding
+
+
+def test_a_notice_is_shown_and_is_no_finding(tmp_path, monkeypatch, capsys):
+    dataset = replace(load_dataset(datasets.write_dataset(tmp_path, 1)), notices=("it was read as Windows-1252",))
+    monkeypatch.setattr("plotchain.suites.audit.load_dataset", lambda *_, **__: dataset)
+    assert main(["audit", str(tmp_path)]) == 0
+    assert "not checked: it was read as Windows-1252" in capsys.readouterr().out
 
 
 def test_names_from_the_dataset_stay_text(tmp_path, capsys):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from plotchain._util.errors import PlotChainError
+from plotchain.dataset.appearance import as_seen
 from plotchain.dataset.item import Item
 from plotchain.dataset.prompt import build_prompt
 from plotchain.dataset.tolerance import Tolerance
@@ -117,7 +118,7 @@ def unproved(family: Family, item: Item, *, drawn_elsewhere: bool) -> list[str] 
         return ['"generation" does not say which item it is: it needs a seed, level, number and attempt']
     try:
         draft = Draft(family, *key)
-        problems = draft.unproved(item.read_image(), AnswerKey.of(item).targets)
+        problems = draft.unproved(as_seen(item.read_image()), AnswerKey.of(item).targets)
     except Unfair as reason:
         return None if drawn_elsewhere else [str(reason)]
     if problems and drawn_elsewhere and not _is_same_plot(draft, item):
@@ -127,7 +128,7 @@ def unproved(family: Family, item: Item, *, drawn_elsewhere: bool) -> list[str] 
 
 def _is_same_plot(draft: Draft, item: Item) -> bool:
     """Tells whether a draft asks what a stored item asks, and the stored picture proves the draft's own truths."""
-    return _prompt(draft.problem) == item.prompt and not draft.unproved(item.read_image(), draft.targets())
+    return _prompt(draft.problem) == item.prompt and not draft.unproved(as_seen(item.read_image()), draft.targets())
 
 
 def _in_asked_order(problem: Problem) -> list[Field]:

@@ -10,6 +10,7 @@ from plotchain._util.errors import PlotChainError
 from plotchain._util.installation import frozen_suite
 from plotchain._util.reading import numbered_lines
 from plotchain._util.text import figure, quoted, suggestion
+from plotchain.dataset.appearance import as_seen
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import INDEX
 from plotchain.suites.guessing import AnswerKey
@@ -44,7 +45,7 @@ class V1Suite(Suite):
 
     def readability_problems(self, item: Item, *, drawn_elsewhere: bool) -> list[str]:
         """Lists what the reference reader misreads. It draws nothing, so it does not matter what drew the item."""
-        answers = json.loads(reference.answer(item.read_image(), item.prompt))
+        answers = json.loads(reference.answer(as_seen(item.read_image()), item.prompt))
         return [
             f"{name} reads {figure(answers.get(name))}, but its truth is {figure(target.truth)}"
             for name, target in AnswerKey.of(item).targets.items()
