@@ -1,5 +1,6 @@
 """What a reply costs, from the response to the dollars."""
 
+import warnings
 from dataclasses import replace
 
 import pytest
@@ -72,3 +73,44 @@ def test_a_given_price_replaces_the_table(model):
 
 def test_a_block_without_usage_is_free_at_any_price():
     assert cost("azure:prod", Reply("Blocked.", "refused", input_tokens=0, output_tokens=0)) == 0
+
+
+@pytest.mark.parametrize(
+    ("model", "tier", "factor"),
+    [
+        ("gemini-3.8-flash", "priority", 1.8),
+        ("vertex:gemini-2.5-pro", "priority", 1.8),
+        ("gemini-3.8-flash", "flex", 0.5),
+        ("gemini-4-argon", "priority", 1.8),
+        ("vertex:gemini-3.8-flash", "on_demand", 1),
+        ("azure:gpt-4.1", "priority", 1.75),
+        ("azure:phi-4", "auto", 1),
+    ],
+)
+def test_a_tier_counts_where_the_table_leaves_it_out(model, tier, factor):
+    assert cost(model, service_tier=tier) == pytest.approx(factor * cost(model))
+
+
+def test_vertex_keeps_the_price_of_a_model_that_the_gemini_api_reroutes():
+    assert cost("vertex:gemini-2.5-pro") == pytest.approx((1000 * 1.25 + 100 * 10) / 1e6)
+    assert cost("gemini-2.5-pro") == pytest.approx(cost("gemini-3.8-flash"))
+
+
+def test_the_time_of_day_counts():
+    def at(time):
+        return cost("compat:deepseek-chat", endpoint="https://api.deepseek.com", recorded_at=f"2025-06-02T{time}")
+
+    assert at("16:31:00+00:00") < at("16:29:00+00:00")
+    assert at("18:29:00+02:00") == at("16:29:00+00:00")
+
+
+def test_a_look_up_neither_warns_nor_touches_the_filters(monkeypatch):
+    with warnings.catch_warnings(action="error"), monkeypatch.context() as patch:
+        patch.delattr(warnings, "catch_warnings")
+        assert cost("gpt-4.1", input_tokens=1234, output_tokens=0) == pytest.approx(1234 * 2e-6)
+
+
+def test_geminis_tool_results_are_input(attempt):
+    body = success("gemini", ANSWER)
+    body["usageMetadata"]["toolUsePromptTokenCount"] = 500
+    assert attempt("gemini", Http(200, body)).input_tokens == 1500
