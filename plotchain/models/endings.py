@@ -1,5 +1,6 @@
 """Tells a model's reply from a server's trouble, by its finish reason, its token counts and, last, its text."""
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,8 +12,10 @@ from plotchain.scoring.parsing import Ending, parse_reply
 
 # An outage is retried and never recorded. A closed account stops the run.
 Outcome = Ending | Literal["outage", "account closed"]
+# A blunder is the model's own failure, so it is recorded even if it left no text and no tokens.
+_Meaning = Outcome | Literal["blunder"]
 
-_FINISH_REASONS: dict[Api, dict[Outcome, str]] = {
+_FINISH_REASONS: dict[Api, dict[_Meaning, str]] = {
     "responses": {
         "complete": "completed",
         "truncated": "incomplete max_output_tokens max_messages reasoning_deadline_exceeded",
@@ -35,6 +38,7 @@ _FINISH_REASONS: dict[Api, dict[Outcome, str]] = {
         "truncated": "max_tokens continuation",
         "refused": "safety recitation language blocklist prohibited_content spii model_armor escalation jailbreak "
         "image_safety image_recitation image_prohibited_content",
+        "blunder": "malformed_function_call unexpected_tool_call too_many_tool_calls",
         "account closed": "pup_limited_disabled",
     },
 }
@@ -66,7 +70,7 @@ def outcome_of(reply: Reply, fields: Iterable[str]) -> Outcome:
         return "refused"
     if named == "truncated":
         return "outage" if reply.input_tokens == reply.output_tokens == 0 and not reply.text.strip() else named
-    if named == "complete" and _a_model_wrote(reply):
+    if named == "blunder" or (named == "complete" and _a_model_wrote(reply)):
         return reply.ending
     # Nothing vouches for this reply but its own text. After a known interruption, any prose may hold a mere draft.
     return reply.ending if _is_whole_answer(reply.text, fields, alone=named == "outage") else "outage"
@@ -77,13 +81,31 @@ def judged_again(reply: Reply, provider: str, fields: Iterable[str]) -> Reply | 
     imported = not reply.sent and {reply.finish_reason, reply.input_tokens, reply.output_tokens} == {None}
     if provider not in SERVICES or imported:
         return reply
+    fields = tuple(fields)
+    calls_a_tool = reply.finish_reason in ("tool_calls", "function_call", "tool_use")
+    if calls_a_tool and offers_tools(reply) and not is_answer(reply.text, fields):
+        return None
     outcome = outcome_of(reply, fields)
     if outcome == "outage" or outcome == "account closed":
         return None
     return reply if outcome == reply.ending else replace(reply, ending=outcome)
 
 
-def _named_outcome(finish_reason: str | None) -> Outcome | None:
+def offers_tools(reply: Reply) -> bool:
+    """Whether the request declared tools through --extra, which nothing here can run."""
+    return bool(reply.sent.get("tools") or reply.sent.get("functions"))
+
+
+def is_answer(arguments: str, fields: Iterable[str]) -> bool:
+    """Whether a tool call's arguments are mainly the asked fields, as when a gateway turns the schema into a tool."""
+    parsed = parse_reply(arguments, fields)
+    answered = {name for name, value in parsed.values.items() if value is not None} | parsed.nulls | parsed.unreadable
+    given = json.loads(arguments, parse_int=float) if parsed.strict_json else {}
+    other_numbers = [name for name, value in given.items() if name not in answered and isinstance(value, float)]
+    return len(answered) >= max(1, len(other_numbers))
+
+
+def _named_outcome(finish_reason: str | None) -> _Meaning | None:
     reason = re.sub(r"[ -]", "_", (finish_reason or "")[:100].lower())
     if reason in _OUTCOMES or _TROUBLE_IN_REASON.search(reason):
         return _OUTCOMES.get(reason)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import quoted
 from plotchain.models.regions import first_set
-from plotchain.models.services import SERVICES, Service, service_for
+from plotchain.models.services import SERVICES, Api, Service, service_for
 from plotchain.models.settings import Settings
 
 DEFAULT_TAKE = "default"
@@ -24,6 +24,14 @@ MODEL_SPELLINGS = ", ".join(
         " or ".join(BUILT_IN_MODELS),
     ]
 )
+
+_VENDOR_PREFIX = re.compile(r"^(.*/)?(([a-z-]+\.)?anthropic\.)?")
+# A date, a revision or a tag, as in -2025-04-14, @20250929, -001, -preview-05-06, -v1:0 and :latest.
+_SNAPSHOT_SUFFIX = re.compile(
+    r"([-@](20\d{6}|\d{4}|\d\d-\d\d|\d\d-20\d\d|00\d|0|latest|preview|exp))*(:(\d+|[a-z]+))*$"
+)
+_LONGEST_NAME = 300
+_GEMINI_THAT_IGNORES_TEMPERATURE = (3, 6)
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,39 @@ class Model:
         return service_for(self.provider, self.name)
 
     @property
+    def api(self) -> Api | None:
+        return self.service.api if self.service else None
+
+    @property
+    def family(self) -> str:
+        """The name without its cloud's prefix and its snapshot, and with dashes for dots, such as `gpt-4-1`."""
+        return _family(self.name)
+
+    @property
+    def older_api_version(self) -> str | None:
+        """The version of Anthropic's API that one of a cloud's older models needs."""
+        if not (self.service and self.service.older_api):
+            return None
+        names, version = self.service.older_api
+        return version if re.search(names, self.name) else None
+
+    @property
+    def rejects_temperature(self) -> bool:
+        """Whether this is Claude under the current version of its API, which has no such setting."""
+        return self.api == "messages" and self.family.startswith("claude") and not self.older_api_version
+
+    @property
+    def ignores_temperature(self) -> bool:
+        return self.api == "gemini" and self._gemini_version >= _GEMINI_THAT_IGNORES_TEMPERATURE
+
+    @property
+    def _gemini_version(self) -> tuple[int, int]:
+        if self.family == "gemini-flash":  # The alias gemini-flash-latest has passed this version.
+            return _GEMINI_THAT_IGNORES_TEMPERATURE
+        found = re.match(r"gemini-(\d{1,3})(?:-(\d{1,2}))?\b", self.family)
+        return (int(found[1]), int(found[2] or 0)) if found else (0, 0)
+
+    @property
     def is_named_by_user(self) -> bool:
         """Whether the name is a function's or a deployment's, so that only a reply tells the model and its price."""
         return self.service is None or self.service.names_deployments
@@ -69,6 +110,10 @@ class Model:
     @property
     def default_endpoint(self) -> str | None:
         return self.service.default_endpoint if self.service else None
+
+    def is_another(self, model_version: str | None) -> bool:
+        """Whether a reply names another model than this one, and not merely a snapshot of it."""
+        return bool(model_version) and not self.is_named_by_user and _family(model_version or "") != self.family
 
     def endpoint(self, given: str | None) -> str | None:
         """The base URL that calls go to, or None for a model that runs in this process."""
@@ -115,20 +160,29 @@ class Model:
 
     def check_settings(self, settings: Settings) -> None:
         """Raises for what the provider cannot take."""
-        if self.service and self.service.api == "messages" and settings.image_detail not in (None, "original"):
+        if self.api == "messages" and settings.image_detail not in (None, "original"):
             raise PlotChainError("Anthropic has no levels of image detail; --image-detail=original forbids downscaling")
 
     def cautions(self, settings: Settings) -> list[str]:
-        """Warnings to show before the first call."""
+        """Returns the warnings to show before the first call."""
         if self.service is None or settings.temperature is None:
             return []
-        sent, remedy = f"sending temperature {settings.temperature:g}", "--temperature=none sends none"
-        if self.service.api == "messages":
-            return [f"{sent}, which Anthropic has deprecated and newer models may reject; {remedy}"]
-        generation = re.search(r"gemini-(\d{1,3})\b", self.name)
-        if generation and int(generation[1]) >= 3 and settings.temperature < 1:
-            return [f"{sent}, though Google advises against less than 1 from Gemini 3 on; {remedy}"]
-        return []
+        if self.rejects_temperature:
+            problem = "which Anthropic's API no longer takes"
+        elif self._gemini_version >= _GEMINI_THAT_IGNORES_TEMPERATURE:
+            problem = "which Gemini ignores from 3.6 on"
+        elif self._gemini_version >= (3, 0) and settings.temperature < 1:
+            problem = "though Google advises against less than 1 from Gemini 3 on"
+        else:
+            return []
+        return [f"sending temperature {settings.temperature:g}, {problem}; --temperature=none sends none"]
+
+
+def _family(name: str) -> str:
+    bare = _VENDOR_PREFIX.sub("", name[:_LONGEST_NAME].strip().lower(), count=1)
+    if bare.startswith("claude"):  # Elsewhere, as in deepseek-v3, this names the model.
+        bare = re.sub(r"-v\d+", "", bare)
+    return _SNAPSHOT_SUFFIX.sub("", bare.replace(".", "-"), count=1)
 
 
 def _infer_provider(name: str) -> str | None:

@@ -23,6 +23,8 @@ class Service:
     own_prefixes: tuple[str, ...] = ()
     rarer_names: str | None = None
     names_deployments: bool = False
+    # A pattern for the names of a cloud's older Claude models, and the version of the API that they need.
+    older_api: tuple[str, str] | None = None
 
     endpoint_variables: tuple[str, ...] = ()
     default_endpoint: str | None = None
@@ -88,7 +90,7 @@ SERVICES = {
         api="chat",
         client="chat_completions:ChatCompletions",
         example_endpoint="http://localhost:8000/v1",
-        endpoint_variables=("OPENAI_BASE_URL",),
+        endpoint_variables=("PLOTCHAIN_COMPAT_BASE_URL",),
         key_variables=("PLOTCHAIN_COMPAT_API_KEY",),
         needs_key=False,
     ),
@@ -108,6 +110,7 @@ SERVICES = {
     "bedrock": Service(
         api="messages",
         client="bedrock:BedrockMessages",
+        older_api=(r"-v\d+(:\w+)*$", "bedrock-2023-05-31"),
         endpoint_variables=("ANTHROPIC_BEDROCK_BASE_URL", "ANTHROPIC_BEDROCK_MANTLE_BASE_URL"),
         regional_endpoint=regions.bedrock_endpoint,
         key_variables=("AWS_BEARER_TOKEN_BEDROCK", "ANTHROPIC_AWS_API_KEY"),
@@ -132,6 +135,7 @@ SERVICES = {
 _CLAUDE_ON_VERTEX = Service(
     api="messages",
     client="vertex_claude:VertexMessages",
+    older_api=("@", "vertex-2023-10-16"),
     endpoint_variables=("ANTHROPIC_VERTEX_BASE_URL",),
     regional_endpoint=lambda: f"{regions.vertex_endpoint(regions.CLAUDE_LOCATION_VARIABLES)}/v1",
     token_variable="CLOUDSDK_AUTH_ACCESS_TOKEN",

@@ -9,8 +9,8 @@ import pytest
 from plotchain.models.providers.base import Fatal, NeedsAdjustment, RateLimited, Rejected, Transient
 from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
-from tests.models.conftest import PROMPT
-from tests.support.standin import MODELS, Http, error
+from tests.models.conftest import ANSWER, PROMPT
+from tests.support.standin import MODELS, Http, error, success
 
 
 def routed(status, cause):
@@ -18,6 +18,7 @@ def routed(status, cause):
 
 
 WAIT = {"retry-after": "2"}
+FILTER_DOWN = {"error": {"code": "content_filter_error", "message": "The contents are not filtered"}}
 MEANINGS = {
     Reply: [
         error(400, "No.", code="content_policy_violation"),
@@ -43,11 +44,21 @@ MEANINGS = {
         error(403, "Your account was suspended for violating our content policy."),
         error(403, "No.", code="unsupported_country_region_territory"),
         error(200, "No.", code=401),
+        *(
+            error(400, "No.", type="invalid_request_error", details={"error_code": code})
+            for code in ("organization_on_hold", "cmek_key_disabled", "cmek_not_approved", "inference_geo_required")
+        ),
+        error(403, "Your key may not use this resource.", type="permission_error"),
+        Http(200, {"error": "Unexpected endpoint or method. (POST /chat/completions). Returning 200 anyway"}),
+        Http(200, "Unknown route"),
+        Http(200, {"detail": "Not Found"}),
+        Http(407, "<h1>Proxy Authentication Required</h1>"),
         Http(403, {"Message": "No."}, {"x-amzn-errortype": "ExpiredTokenException:http://internal/"}),
         Http(400, {"message": "The provided model identifier is invalid."}),
         Http(422, {"detail": [{"loc": ["body", "topp"], "msg": "Extra inputs are not permitted", "input": 1}]}),
     ],
     RateLimited: [
+        error(429, "No.", WAIT, code="content_filter"),
         error(402, "Insufficient credits for now.", WAIT, metadata={"reason": "in_flight_budget_exhausted"}),
         error(429, "You exceeded your current quota, please check your plan and billing details."),
         error(429, "Rate limit on tokens per minute (TPM): Limit 30000, Used 20000, Requested 17384."),
@@ -58,6 +69,10 @@ MEANINGS = {
         Http(400, {"message": "Later."}, {"x-amzn-errortype": "ThrottlingException"}),
     ],
     Transient: [
+        error(503, "No.", WAIT, code="content_filter"),
+        error(503, "The request was blocked by the content filter."),
+        error(500, "No.", WAIT, code="content_filter"),
+        error(400, "No.", code="content_filter", innererror={"content_filter_result": FILTER_DOWN}),
         error(503, "The moderation service is unavailable, so the request was rejected.", code="moderation_error"),
         error(500, "The model `m` does not exist on this replica."),
         error(400, "Odd.", {"x-should-retry": "true"}),
@@ -68,6 +83,10 @@ MEANINGS = {
     ],
     Rejected: [
         error(403, "Forbidden"),
+        Http(403, "Blocked by our content filtering policy"),
+        Http(403, {"message": "The firewall blocked this site under the content filtering policy"}),
+        error(200, "No.", code="empty_image_file"),
+        error(200, "No.", code="invalid_image_url"),
         error(400, "User location is not supported for the API use.", status="FAILED_PRECONDITION"),
         error(500, "Broken for good.", {"x-should-retry": "false"}),
         error(200, "Bad picture.", code="invalid_image"),
@@ -99,6 +118,26 @@ def test_an_error_means_the_same_from_any_provider(attempt, kind, response):
 def test_a_moderation_block_is_a_refusal_that_cost_nothing(attempt):
     reply = attempt("compat", error(400, "Input blocked.", code="content_filter"))
     assert (reply.ending, reply.text, reply.input_tokens, reply.output_tokens) == ("refused", "Input blocked.", 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason", "results", "expected"),
+    [
+        (None, "content_filter", FILTER_DOWN, Transient),
+        (None, "stop", FILTER_DOWN, Transient),
+        (ANSWER, "stop", FILTER_DOWN, Reply),
+        (None, "content_filter", FILTER_DOWN | {"violence": {"filtered": True}}, Reply),
+    ],
+)
+def test_a_filter_that_is_down_has_refused_nothing(attempt, text, reason, results, expected):
+    body = success("compat", text, reason)
+    body["choices"][0]["content_filter_results"] = results
+    assert type(attempt("compat", Http(200, body))) is expected
+
+
+def test_an_endpoint_without_its_version_is_named(attempt):
+    response = Http(200, {"error": "Unexpected endpoint or method. (POST /chat/completions)"})
+    assert "lack /v1?" in str(attempt("compat", response))
 
 
 CONTEXT = "This model's maximum context length is 8192 tokens."
@@ -135,7 +174,7 @@ CONTEXT = "This model's maximum context length is 8192 tokens."
 )
 def test_the_cap_that_would_fit(attempt, status, message, cap):
     failure = attempt("compat", error(status, message))
-    assert (type(failure), failure.adjustment, failure.cap) == (NeedsAdjustment, "lower_cap", cap)
+    assert (type(failure), failure.adjustment, failure.limit) == (NeedsAdjustment, "lower_cap", cap)
 
 
 @pytest.mark.parametrize(
@@ -179,5 +218,9 @@ def test_every_form_of_delay_hint(attempt):
     assert hint("", {"retry-after-ms": "1500", "retry-after": "2"}) == 1.5
     assert hint("", details=[{"retryDelay": "7s"}]) == 7
     assert hint("Please try again in 1m2.5s.") == 62.5
+    assert hint("Please try again in 1h2m3.5s.") == 3723.5
+    assert hint("Please try again in 250ms.") == 0.25
+    assert hint("Retry after 2 minutes and 5 seconds.") == 125
+    assert hint("", {"retry-after": "1m30s"}) == 90
     assert 500 < hint("", {"retry-after": formatdate(time.time() + 600, usegmt=True)}) <= 600
     assert hint("", {"retry-after": "soon"}) is None

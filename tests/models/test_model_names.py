@@ -69,6 +69,8 @@ def test_claude_has_no_levels_of_image_detail(model):
         ("gemini-3.1-pro-preview", 0, True),
         ("vertex:gemini-10-flash", 0.5, True),
         ("gemini-3-flash", 1, False),
+        ("gemini-3.8-flash", 1, True),
+        ("vertex:claude-sonnet-4-5@20250929", 0, False),
         ("gemini-2.5-pro", 0, False),
         ("gpt-4.1", 0, False),
         ("reference", 0, False),
@@ -85,3 +87,40 @@ def test_the_spellings_name_every_provider(provider):
     for prefix in SERVICES[provider].own_prefixes:
         assert f"{prefix}..." in MODEL_SPELLINGS
         assert Model.parse(f"{prefix}9").provider == provider
+
+
+def test_a_compatible_server_has_an_address_variable_of_its_own(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://localhost:1/v1")
+    with pytest.raises(PlotChainError, match="PLOTCHAIN_COMPAT_BASE_URL"):
+        Model.parse("compat:m").endpoint(None)
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.setenv("PLOTCHAIN_COMPAT_BASE_URL", "http://localhost:2/v1")
+    assert Model.parse("compat:m").endpoint(None) == "http://localhost:2/v1"
+    assert Model.parse("gpt-4.1").endpoint(None) == "https://api.openai.com/v1"
+
+
+@pytest.mark.parametrize(
+    ("model", "answered", "another"),
+    [
+        ("gpt-4.1", "gpt-4.1-2025-04-14", False),
+        ("gpt-4.1", "gpt-4.1-mini-2025-04-14", True),
+        ("gpt-5", "gpt-5.4", True),
+        ("gpt-4.1", None, False),
+        ("claude-sonnet-4-0", "claude-sonnet-4-20250514", False),
+        ("claude-opus-4-5", "claude-opus-4-6", True),
+        ("bedrock:us.anthropic.claude-sonnet-4-5-20250929-v1:0", "claude-sonnet-4-5-20250929", False),
+        ("vertex:claude-sonnet-4-5@20250929", "claude-sonnet-4-5-20250929", False),
+        ("gemini-2.5-pro", "gemini-3.8-flash", True),
+        ("gemini-2.5-pro", "models/gemini-2.5-pro-preview-05-06", False),
+        ("gemini-2.0-flash", "gemini-2.0-flash-001", False),
+        ("gemini-flash-latest", "gemini-3.8-flash", True),
+        ("compat:Qwen/Qwen3-VL-8B:free", "qwen3-vl-8b", False),
+        ("compat:llava", "llava:latest", False),
+        ("compat:llava:7b", "llava:13b", True),
+        ("compat:deepseek-v3", "deepseek-v4", True),
+        ("azure:prod", "gpt-4.1", False),
+        ("python:mine:ask", "gpt-4.1", False),
+    ],
+)
+def test_another_model_is_told_from_a_snapshot(model, answered, another):
+    assert Model.parse(model).is_another(answered) is another

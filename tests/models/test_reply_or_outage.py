@@ -10,9 +10,10 @@ from plotchain._util.errors import PlotChainError
 from plotchain.models.endings import judged_again
 from plotchain.models.providers.base import Fatal, Transient
 from plotchain.models.reply import Reply
+from plotchain.models.settings import Settings
 from plotchain.scoring.parsing import parse_reply
 from tests.models.conftest import ANSWER, FIELDS
-from tests.support.standin import MODELS, Http, success
+from tests.support.standin import DROP, MODELS, Http, calling_tools, error, success
 from tests.support.workspace import CHECKOUT
 
 CASES = json.loads(Path(__file__).with_name("responses.json").read_text())
@@ -44,6 +45,9 @@ def test_reported_responses(attempt, case):
         ("new_reason", '{"error": "overloaded"}', "error"),
         ("new_reason", f"Draft: {ANSWER}. On a closer look the", "error"),
         ("OTHER", "", "error"),
+        ("MALFORMED_FUNCTION_CALL", "", "empty"),
+        ("UNEXPECTED_TOOL_CALL", "", "empty"),
+        ("TOO_MANY_TOOL_CALLS", "Let me look.", "unparsable"),
         ("abort", f"Draft: {ANSWER}. That is wrong.", "error"),
         ("abort", ANSWER, VALUES),
         ("content_filter_error", "", "error"),
@@ -93,6 +97,52 @@ def test_without_tokens_only_the_text_shows_that_a_model_ran(attempt, provider, 
 )
 def test_an_answer_in_a_tool_call_is_read(attempt, provider, content):
     assert result_of(attempt(provider, Http(200, success(provider, "") | content)), provider) == VALUES
+
+
+OFFER = Settings(extra={"tools": [{"name": "crop"}]})
+CROP = ("crop", {"x": 0, "y": 0, "width": 50, "height": 50})
+
+
+@every_provider
+@pytest.mark.parametrize("fields", [FIELDS, ("width",)])
+def test_a_request_for_a_tool_from_extra_is_no_answer(attempt, provider, fields):
+    failure = attempt(provider, Http(200, calling_tools(provider, CROP)), settings=OFFER, fields=fields)
+    assert type(failure) is Fatal
+    assert "'crop'" in str(failure)
+    assert failure.billed.output_tokens == 100
+
+
+@every_provider
+def test_an_answer_through_a_tool_from_extra_is_read(attempt, provider):
+    body = calling_tools(provider, CROP, ("submit", VALUES | {"why": "the corner"}))
+    assert result_of(attempt(provider, Http(200, body), settings=OFFER), provider) == VALUES
+
+
+@every_provider
+def test_a_call_to_a_tool_that_nobody_offered_is_the_models_failure(attempt, provider):
+    reply = attempt(provider, Http(200, calling_tools(provider, CROP)))
+    assert reply.text.startswith("crop({")
+    assert not parse_reply(reply.text, FIELDS).strict_json
+
+
+def test_a_stored_request_for_a_tool_is_no_answer():
+    stored = Reply(json.dumps(CROP[1]), finish_reason="tool_calls", sent=OFFER.extra, output_tokens=30)
+    assert judged_again(stored, "compat", FIELDS) is None
+
+
+@pytest.mark.parametrize(
+    ("response", "expected"),
+    [
+        (DROP, True),
+        (Http(504, "Gateway timeout"), True),
+        (Http(200, 'data: {"choices": [{"delta": {"content": "The"}}]}\n\n'), True),
+        (Http(200, "<html>Sign in to the Wi-Fi</html>"), False),
+        (error(503, "busy"), False),
+        (error(429, "slow down"), False),
+    ],
+)
+def test_a_failed_attempt_says_if_it_may_have_been_billed(attempt, response, expected):
+    assert attempt("compat", response).may_be_billed is expected
 
 
 @every_provider

@@ -67,16 +67,37 @@ def test_chat_completions_is_told_not_to_stream(attempt, stand_in):
         Trickle(chain.from_iterable(repeat(": {ping}\n")), pause_s=0.005),
         Trickle(repeat(stream([delta("")])[0])),
         Trickle(repeat(".")),
+        Trickle(repeat("HTTP/1.1 102 Processing\r\n\r\n"), raw=True),
+        Trickle(chain(["HTTP/1.1 200 OK\r\nx-slow: "], repeat("a")), raw=True),
         Trickle(chain(['{"choices": '], repeat("\n"))),
     ],
 )
 def test_a_drip_does_not_outlast_the_timeout(attempt, drip):
     failure = attempt("compat", drip, timeout_s=0.15)
     # The longest wait, for a reply that is arriving, would be 3 s.
-    assert type(failure) is Transient and str(failure) in ("timed out after 0 s", "timed out after 1 s")
+    assert type(failure) is Transient
+    assert str(failure) in ("timed out after 0 s", "timed out after 1 s")
+    assert failure.may_be_billed
+
+
+def test_the_timeout_holds_on_a_connection_that_is_used_again(attempt):
+    assert attempt("openai", timeout_s=0.5).text == ANSWER
+    endless = Trickle(repeat("HTTP/1.1 102 Processing\r\n\r\n"), raw=True)
+    assert "timed out" in str(attempt("openai", endless, timeout_s=0.5))
+
+
+@pytest.mark.parametrize("filler", ["\n", ":\n", "data:\n"])
+def test_a_small_response_that_unpacks_to_a_flood_is_refused_early(attempt, filler):
+    failure = attempt("compat", Trickle([filler * 5_000_000], pause_s=0, gzip=True))
+    assert type(failure) is Rejected
+    assert "over the limit of 4,000,000 bytes" in str(failure)
 
 
 WHOLE = json.dumps(success("compat", ANSWER), indent=1)
+
+
+def test_a_reply_before_a_flood_is_kept(attempt):
+    assert attempt("compat", Trickle([WHOLE + "\n" * 5_000_000], pause_s=0, gzip=True)).text == ANSWER
 
 
 @pytest.mark.parametrize(
@@ -129,4 +150,6 @@ def test_an_untrusted_certificate_stops_the_run(attempt, provider, tmp_path):
     tls.load_cert_chain(path)
     with StandIn(lambda seen: ANSWER, tls) as server:
         failure = attempt(provider, endpoint=server.url)
-    assert type(failure) is Fatal and "certificate is not trusted" in str(failure)
+    assert type(failure) is Fatal
+    assert "certificate is not trusted" in str(failure)
+    assert not failure.may_be_billed

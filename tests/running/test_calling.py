@@ -52,6 +52,19 @@ def test_one_items_complaint_about_temperature_changes_no_other(record, server, 
     assert all(json.loads(path.read_text())["sent"]["temperature"] == 0 for path in work.replies())
 
 
+def test_a_reply_that_needs_nearly_all_of_an_unnamed_limit_is_recorded_whole(record, server, work):
+    answer = server.respond
+
+    def respond(seen):
+        if seen.body["max_tokens"] > 2000:
+            return error(400, "max_tokens is too large")
+        return answer(seen) if seen.body["max_tokens"] >= 1900 else Http(200, success("compat", "Hm", "length"))
+
+    server.respond = respond
+    assert record("--concurrency=8", provider="compat")[0] == 0
+    assert [json.loads(path.read_text())["ending"] for path in work.replies()] == ["complete"] * 8
+
+
 def test_billed_failures_count_against_the_budget(record, server, work):
     server.respond = lambda seen: Http(
         200, success("openai", "") | {"status": "failed", "error": {"code": "server_error"}}

@@ -55,6 +55,12 @@ def test_a_call_keeps_its_patience_while_others_get_through():
     assert bench.call() == REPLY
 
 
+def test_attempts_that_are_billed_are_few():
+    bench = Bench(lambda call: Transient("finish reason OTHER", billed=REPLY))
+    assert isinstance(bench.call(), CallFailed)
+    assert len(bench.attempts) == 3
+
+
 def test_rpm_spaces_the_requests():
     bench = Bench(in_turn(), rpm=6)
     for _ in range(3):

@@ -31,11 +31,12 @@ class Http:
 
 @dataclass
 class Trickle:
-    """A body that comes piece by piece, and ends when the connection closes."""
+    """A body that comes piece by piece, and ends when the connection closes. With `raw`, it is the whole response."""
 
     pieces: Iterable
     pause_s: float = 0.02
     gzip: bool = False
+    raw: bool = False
 
 
 DROP, HANG, DRIP = "drop the connection", "never answer", "send blanks for ever"
@@ -217,10 +218,11 @@ class _Handler(BaseHTTPRequestHandler):
                 self._trickle(Trickle(repeat(" ")) if action == DRIP else action)
 
     def _trickle(self, trickle):
-        self.send_response(200)
-        if trickle.gzip:
-            self.send_header("content-encoding", "gzip")
-        self.end_headers()
+        if not trickle.raw:
+            self.send_response(200)
+            if trickle.gzip:
+                self.send_header("content-encoding", "gzip")
+            self.end_headers()
         packer = zlib.compressobj(wbits=31)
         for piece in map(str.encode, trickle.pieces):
             if self.server.closing.wait(trickle.pause_s):

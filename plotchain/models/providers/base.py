@@ -8,7 +8,7 @@ from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
 
 # Changes to a request that a model asked for by rejecting it.
-Adjustment = Literal["no_temperature", "max_completion_tokens", "lower_cap"]
+Adjustment = Literal["no_temperature", "max_completion_tokens", "lower_cap", "smaller_picture"]
 
 
 @dataclass(frozen=True)
@@ -45,18 +45,30 @@ class Provider(Protocol):
 
 
 class CallFailed(Exception):
-    """No reply came. Never recorded and never scored. `billed` holds the token counts, if the attempt reported any."""
+    """No reply came. Never recorded and never scored.
 
-    def __init__(self, message: str, *, billed: Reply | None = None) -> None:
+    `billed` holds the token counts, if the attempt reported any. `may_be_billed` says that a model may have done work
+    that was not reported, as after a timeout.
+    """
+
+    def __init__(self, message: str, *, billed: Reply | None = None, may_be_billed: bool = False) -> None:
         super().__init__(message)
         self.billed = billed
+        self.may_be_billed = may_be_billed
 
 
 class Transient(CallFailed):
     """The same request may work later."""
 
-    def __init__(self, message: str, delay_hint_s: float | None = None, *, billed: Reply | None = None) -> None:
-        super().__init__(message, billed=billed)
+    def __init__(
+        self,
+        message: str,
+        delay_hint_s: float | None = None,
+        *,
+        billed: Reply | None = None,
+        may_be_billed: bool = False,
+    ) -> None:
+        super().__init__(message, billed=billed, may_be_billed=may_be_billed)
         self.delay_hint_s = delay_hint_s
 
 
@@ -71,15 +83,15 @@ class Fatal(CallFailed):
 class Rejected(CallFailed):
     """This request will never work, but others may. Failures that are alike have the same `signature`."""
 
-    def __init__(self, message: str, signature: str, *, billed: Reply | None = None) -> None:
+    def __init__(self, message: str, signature: str = "", *, billed: Reply | None = None) -> None:
         super().__init__(message, billed=billed)
         self.signature = signature
 
 
 class NeedsAdjustment(CallFailed):
-    """The request may work if it is changed. `cap` is the output cap that would fit, if the server says."""
+    """The request may work if it is changed. `limit` is the output cap or the picture's side that the server names."""
 
-    def __init__(self, message: str, adjustment: Adjustment, cap: int | None = None) -> None:
+    def __init__(self, message: str, adjustment: Adjustment, limit: int | None = None) -> None:
         super().__init__(message)
         self.adjustment = adjustment
-        self.cap = cap
+        self.limit = limit

@@ -20,8 +20,8 @@ class BedrockMessages(AnthropicMessages):
             _check_can_sign(region)
         mantle_url = os.environ.get("ANTHROPIC_BEDROCK_MANTLE_BASE_URL", "").strip().rstrip("/")
         is_mantle = url.path.endswith("/anthropic") or connection.endpoint == mantle_url
-        if not is_mantle and re.search(r"-v\d+(:\w+)*$", self.model.name):
-            self.api_version = "bedrock-2023-05-31"
+        if not is_mantle:
+            self.api_version = self.model.older_api_version
         return (AnthropicBedrockMantle if is_mantle else AnthropicBedrock)(
             api_key=connection.api_key,
             aws_region=region or "unused",  # Only a signature names the region, but the SDK insists on one.

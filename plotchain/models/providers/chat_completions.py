@@ -36,17 +36,16 @@ class ChatCompletions(HostedProvider):
         self._completions = self.new_client(connection).chat.completions.with_raw_response
 
     def new_client(self, connection: Connection) -> OpenAI:
+        # With no key of its own, the SDK would send OPENAI_API_KEY.
         key = connection.api_key or _NO_KEY
-        password_in_url = bool(httpx2.URL(self.base_url).userinfo)
 
-        def keep_openai_secrets_home(request: httpx2.Request) -> None:
-            """The SDK adds the organization, the project and custom headers from OPENAI_* variables, for any host."""
+        def keep_plain_headers(request: httpx2.Request) -> None:
+            """Drops the headers that the SDK adds for OpenAI, since this server is another."""
             for name in set(request.headers) - _PLAIN_HEADERS - {"authorization"}:
                 del request.headers[name]
-            if not password_in_url:
-                request.headers["authorization"] = f"Bearer {key}"
+            request.headers.setdefault("authorization", f"Bearer {key}")
 
-        self.http.event_hooks["request"].append(keep_openai_secrets_home)
+        self.http.event_hooks["request"].append(keep_plain_headers)
         return OpenAI(api_key=key, base_url=self.base_url, max_retries=0, http_client=self.http)
 
     def options(self, call: Call) -> dict[str, Any]:

@@ -22,6 +22,7 @@ class GeminiContent(HostedProvider):
             timeout=max(1, round(connection.timeout_s * 1000)),
             retry_options=types.HttpRetryOptions(attempts=1),
             httpx_client=self.http,
+            async_client_args={"trust_env": False},  # That client is never used, but could fail over a proxy.
         )
         self._client = self.new_client(connection, transport)
 
@@ -34,7 +35,8 @@ class GeminiContent(HostedProvider):
         settings = call.settings
         config: dict[str, Any] = {"temperature": settings.temperature, "maxOutputTokens": settings.max_output_tokens}
         if effort := settings.reasoning_effort:
-            thinking = {"thinkingBudget": int(effort)} if effort.isdecimal() else {"thinkingLevel": effort.upper()}
+            is_budget = effort.removeprefix("-").isdecimal()  # -1 leaves the budget to the model.
+            thinking = {"thinkingBudget": int(effort)} if is_budget else {"thinkingLevel": effort.upper()}
             config["thinkingConfig"] = thinking
         if settings.image_detail:
             config["mediaResolution"] = f"MEDIA_RESOLUTION_{settings.image_detail.upper()}"
@@ -64,6 +66,8 @@ class GeminiContent(HostedProvider):
         blocked = text_at(body, "promptFeedback", "blockReason")
         usage = dig(body, "usageMetadata")
         prompt_tokens = count_at(usage, "promptTokenCount")
+        if prompt_tokens is not None:
+            prompt_tokens += count_at(usage, "toolUsePromptTokenCount") or 0
         thoughts = count_at(usage, "thoughtsTokenCount")
         # Counts of zero are left out, and thoughts are counted apart from the answer.
         output_tokens = (count_at(usage, "candidatesTokenCount") or 0) + (thoughts or 0)

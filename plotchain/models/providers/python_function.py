@@ -7,13 +7,14 @@ import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from plotchain._util.installation import project_folders
 from plotchain.models.function_results import Response, TryAgain
 from plotchain.models.names import Model
-from plotchain.models.providers.base import Call, CallFailed, Connection, Fatal, Transient
+from plotchain.models.providers.base import Call, CallFailed, Connection, Fatal, Rejected, Transient
 from plotchain.models.redaction import Redactor, function_secrets
 from plotchain.models.reply import Reply
 
@@ -45,20 +46,32 @@ class PythonFunction:
                 result = _awaited(result)
         except (TryAgain, ConnectionError, TimeoutError) as error:
             delay = error.after_s if isinstance(error, TryAgain) else None
-            raise Transient(f"the function raised {self._describe(error)}", delay) from None
+            timed_out = isinstance(error, TimeoutError)
+            raise Transient(f"the function raised {self._describe(error)}", delay, may_be_billed=timed_out) from None
         except BaseException as error:  # asyncio's CancelledError and SystemExit are no Exception.
             if isinstance(error, KeyboardInterrupt) and threading.current_thread() is threading.main_thread():
                 raise
             raise CallFailed(f"the function raised {self._describe(error)}") from None
         response = result if isinstance(result, Response) else Response(result)
-        return Reply(
-            self._redacted(_as_text(response.text)),
+        text = _as_text(response.text)
+        reply = Reply(
+            self._redacted(text or ""),
             model_version=None if response.model is None else str(response.model),
             input_tokens=_count(response.input_tokens),
             cached_input_tokens=_count(response.cached_input_tokens),
             output_tokens=_count(response.output_tokens),
             latency_s=time.monotonic() - started,
         )
+        if text is None:
+            raise self._unusable(response.text, reply)
+        return reply
+
+    def _unusable(self, result: object, billed: Reply) -> CallFailed:
+        """Returns the failure for a result that is no text. Only None can be one item's, as after a refusal."""
+        if result is None:
+            return Rejected("the function returned None, not text", "returned None", billed=billed)
+        shown = self._redacted(repr(result))
+        return Fatal(f"the function returned {type(result).__name__}, not text or a dict: {shown}", billed=billed)
 
     def _describe(self, error: BaseException) -> str:
         return self._redacted(f"{type(error).__name__}: {error}")
@@ -103,14 +116,15 @@ def _event_loop() -> "AbstractEventLoop":
     return loop
 
 
-def _as_text(result: Any) -> str:
+def _as_text(result: Any) -> str | None:
     if isinstance(result, str):
         return str(result)
     if isinstance(result, bytes):
         return result.decode(errors="replace")
     if isinstance(result, dict):
-        return json.dumps(result, default=str, skipkeys=True)
-    raise CallFailed(f"the function returned {type(result).__name__}, not text")
+        with suppress(ValueError, RecursionError):  # It holds itself.
+            return json.dumps(result, default=str, skipkeys=True)
+    return None
 
 
 def _count(tokens: Any) -> int | None:

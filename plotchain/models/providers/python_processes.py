@@ -66,7 +66,8 @@ class _Process:
             _send(self._process.stdin, call)
             result: Reply | CallFailed = pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
-            raise CallFailed(f"the function's process crashed with status {self._process.wait()}") from None
+            status = self._process.wait()
+            raise CallFailed(f"the function's process crashed with status {status}", may_be_billed=True) from None
         return result
 
     def finish(self) -> None:

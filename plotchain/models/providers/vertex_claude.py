@@ -13,8 +13,7 @@ from plotchain.models.regions import CLAUDE_LOCATION_VARIABLES, vertex_location
 class VertexMessages(AnthropicMessages):
     def new_client(self, connection: Connection) -> Client:
         sign_in = GoogleSignIn(connection.api_key, ("ANTHROPIC_VERTEX_PROJECT_ID", "GOOGLE_CLOUD_PROJECT"))
-        if "@" in self.model.name:
-            self.api_version = "vertex-2023-10-16"
+        self.api_version = self.model.older_api_version
         return AnthropicVertex(
             region=vertex_location(CLAUDE_LOCATION_VARIABLES, self.base_url),
             project_id=sign_in.project,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from plotchain._util.text import clip
 from plotchain.models.providers.base import Call, CallFailed, Fatal, NeedsAdjustment, Provider, Rejected, Transient
 from plotchain.models.reply import Reply
-from plotchain.running.calling.adjustments import Adjustments
+from plotchain.running.calling.adjustments import AdjustedCall, Adjustments
 from plotchain.running.calling.budget import Budget
 from plotchain.running.calling.control import Control, StopCause
 from plotchain.running.calling.pace import Pace
@@ -26,59 +26,69 @@ class Caller:
         max_wait_s: float,
         timeout_s: float,
         has_replies: bool,
+        cap_is_explicit: bool = False,
     ) -> None:
         self._control = control
         self._redact = redact
         self._pace = Pace(control, rpm)
-        self._adjustments = Adjustments(control)
+        self._adjustments = Adjustments(control, cap_is_explicit=cap_is_explicit)
         self.budget = budget
         self.retries = Retries(control, self._pace, max_wait_s, timeout_s)
         self.rejections = Rejections(control, has_replies=has_replies)
 
     def ask(self, provider: Provider, call: Call, keep: Callable[[Reply], Reply]) -> Reply:
-        """`keep` gets the reply before anything else does. Raises CallFailed, or RunStopped if no call may be made."""
-        patience, attempt = Patience(), self._adjustments.applied_to(call)
-        while True:
-            with self.budget.reserved():
-                turn, started = self._pace.wait_for_turn(), self._control.now()
+        """Gets a reply, and gives it to `keep` before anything else happens to it.
+
+        Raises CallFailed, or RunStopped if no call may be made.
+        """
+        patience = Patience()
+        adjusted = self._adjustments.applied_to(call)
+        cut_off_usd = None
+        while not adjusted.caps.was_cut_off_at_limit:
+            with self.budget.reserved(adjusted.attempt):
+                turn = self._pace.wait_for_turn()
+                started = self._control.now()
                 try:
-                    reply = provider.ask(attempt)
+                    reply = provider.ask(adjusted.attempt)
                 except CallFailed as error:
                     failure = error
-                    if error.billed:
-                        self.budget.charge_failure(error.billed)
+                    self.budget.charge_failure(failure)
                 else:
-                    kept = keep(reply)
-                    self._note_reply(reply, call, attempt)
-                    return kept
+                    if not adjusted.is_cut_off_by_guess(reply):
+                        return self._accept(reply, adjusted, keep)
+                    cut_off_usd = self.budget.charge_failure(CallFailed("cut off", billed=reply))
+                    adjusted.raise_cap(reply)
+                    continue
             if isinstance(failure, Transient):
-                self.retries.wait_or_give_up(
-                    patience, failure, self._shown(failure), turn, self._control.now() - started
-                )
-            elif isinstance(failure, NeedsAdjustment) and (
-                new := self._adjustments.next_attempt(call, attempt, failure)
-            ):
-                attempt = new
-            else:
+                took_s = self._control.now() - started
+                self.retries.wait_or_give_up(patience, failure, self._shown(failure), turn, took_s)
+            elif not (isinstance(failure, NeedsAdjustment) and adjusted.adjust(failure)):
                 raise self._final(failure)
+        assert adjusted.cut_off
+        kept = self._accept(adjusted.cut_off, adjusted, keep)
+        self.budget.refund_failure(cut_off_usd)
+        return kept
 
     def give_up_run(self, reason: object) -> CallFailed:
         self._control.stop(self._shown(reason), StopCause.CANNOT_RUN)
         return CallFailed(self._shown(reason))
 
-    def _note_reply(self, reply: Reply, call: Call, attempt: Call) -> None:
+    def _accept(self, reply: Reply, call: AdjustedCall, keep: Callable[[Reply], Reply]) -> Reply:
+        kept = keep(call.noted_in(reply))
         self.budget.charge(reply)
-        self._adjustments.note_success(call, attempt)
+        self._adjustments.note_success(call)
         for listener in (self._pace, self.retries, self.rejections):
             listener.note_reply()
+        return kept
 
     def _final(self, failure: CallFailed) -> CallFailed:
         if isinstance(failure, Fatal):
             return self.give_up_run(failure)
         shown = self._shown(failure)
         if isinstance(failure, NeedsAdjustment):
-            shown = f"the server rejects a setting ({shown})"
-            self.rejections.note(shown, failure.adjustment, of_setting=True)
+            of_setting = failure.adjustment != "smaller_picture"
+            shown = f"the server rejects {'a setting' if of_setting else 'the picture at any size'} ({shown})"
+            self.rejections.note(shown, failure.adjustment, of_setting=of_setting)
         elif isinstance(failure, Rejected):
             self.rejections.note(shown, failure.signature, of_setting=False)
         return CallFailed(shown)

@@ -15,6 +15,7 @@ LONGEST_BACKOFF_S = 16
 # Once a call has given up and nothing has worked since, later calls only look whether the server is back.
 WAIT_WHILE_DOWN_S = 5
 FAILURES_UNTIL_DOWN = 5
+MOST_BILLED_ATTEMPTS = 3
 # The run's pace spaces the retries of a rate limit. Only a call that is refused again and again waits by itself.
 _REFUSALS_WITHOUT_BACKOFF = 3
 _LONGEST_JITTER_S = 0.25
@@ -30,6 +31,7 @@ class Patience:
     """How long one call has been failing."""
 
     failures: int = 0
+    billed_failures: int = 0
     since: float = 0.0
 
 
@@ -74,8 +76,12 @@ class Retries:
             patience.since = now - took_s if down else now
         patience.failures += 1
         # While other calls get through, this one's turn will come. But an attempt that may be billed must not recur.
-        if not (failure.billed or took_s >= self._timeout_s):
+        if failure.billed or took_s >= self._timeout_s:
+            patience.billed_failures += 1
+        else:
             patience.since = max(patience.since, last_reply_at)
+        if patience.billed_failures >= MOST_BILLED_ATTEMPTS:
+            return 0
         server_is_up = failure.delay_hint_s or isinstance(failure, RateLimited)
         wait = min(self._max_wait_s, WAIT_WHILE_DOWN_S) if down and not server_is_up else self._max_wait_s
         return wait - (now - patience.since)

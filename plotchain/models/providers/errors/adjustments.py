@@ -35,20 +35,36 @@ _OUTPUT_LIMIT = re.compile(
     r"|\[\d, ?|\) to|\d and)\W{0,3}(\d+)( \(exclusive)?"
 )
 
+_PICTURE_SIZE_CODES = {"image_too_large", "image_file_too_large", "request_too_large"}
+_PICTURE_TOO_LARGE = re.compile(
+    r"\b(images?|payload|request (body|entity|size))\b[^;]{0,120}"
+    r"(too (large|big|wide|tall)|exceed|(larger|bigger|greater) than"
+    r"|(must|should) be (less|smaller|at most|under|below))"
+    r"|(exceed|max(imum)?|too large)[^;]{0,40}\bimage (size|dimension|resolution|width|height)"
+    r"|not support images (larger|over)"
+)
+_SIDE_LIMIT = re.compile(r"(?:max|limit|at most|exceed|than)\D{0,40}(\d{3,5})(?: ?x ?\1)? ?(?:pixels|px)")
+
 
 class Change(NamedTuple):
     adjustment: Adjustment
-    cap: int | None = None
+    limit: int | None = None
 
 
-def requested_change(complaint: Complaint, call: Call) -> Change | None:
-    """None also where the prompt or the image alone is too large, since no cap helps there."""
-    words, param = re.sub(r"(?<=\d),(?=\d{3}\b)", "", complaint.words), complaint.param
+def requested_change(status: int, complaint: Complaint, call: Call) -> Change | None:
+    """Returns None also where the prompt alone is too large, since no cap helps there."""
+    words = re.sub(r"(?<=\d),(?=\d{3}\b)", "", complaint.words)
+    param = complaint.param
     blames_temperature = param.endswith("temperature") if param else _REFUSED_TEMPERATURE.search(words)
     if blames_temperature and call.settings.temperature is not None:
         return Change("no_temperature")
     sent = call.settings.max_output_tokens
-    if re.search(r"\bimages?\b", words) and str(sent) not in words:
+    quotes_cap = re.search(rf"\b{sent}\b", words)
+    if _blames_picture_size(status, complaint) and not quotes_cap:
+        may_shrink = call.image and call.settings.image_detail != "original"
+        side = _SIDE_LIMIT.search(words)
+        return Change("smaller_picture", int(side[1]) if side else None) if may_shrink else None
+    if re.search(r"\bimages?\b", words) and not quotes_cap:
         return None
     names_cap = _CAP_FIELD.search(f"{param} {words}") or re.search(rf"\b{sent}\b.*\btokens\b", words)
     # A limit of tokens a minute that one request exceeds counts the cap too.
@@ -59,6 +75,14 @@ def requested_change(complaint: Complaint, call: Call) -> Change | None:
     elif "max_completion_tokens" in words and "max_tokens" in f"{param} {words}":
         return None if call.use_max_completion_tokens else Change("max_completion_tokens")
     return None
+
+
+def _blames_picture_size(status: int, complaint: Complaint) -> bool:
+    if "tokens per" in complaint.words:
+        return False
+    too_many_bytes = status == 413 and "token" not in complaint.words
+    coded = not _PICTURE_SIZE_CODES.isdisjoint(complaint.codes)
+    return too_many_bytes or coded or bool(_PICTURE_TOO_LARGE.search(complaint.words))
 
 
 def _cap_that_fits(words: str, sent: int) -> int | None:

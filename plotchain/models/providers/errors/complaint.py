@@ -43,6 +43,7 @@ class Complaint:
     param: str
     said: str
     words: str
+    is_json: bool
 
     def value(self, key: str) -> Any:
         return next((part[key] for part in self.parts if part.get(key) is not None), None)
@@ -68,6 +69,7 @@ def read_complaint(body: Any, text: str, headers: Mapping[str, str], prompts: st
         said=": ".join(filter(None, messages))[:_LONGEST_TEXT],
         # A proxy's page speaks of its own filters and accounts.
         words="" if is_page else own_words[:_LONGEST_TEXT],
+        is_json=isinstance(body, dict),
     )
 
 

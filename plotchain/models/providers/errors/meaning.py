@@ -15,24 +15,44 @@ from plotchain.models.providers.errors.tables import Cause
 from plotchain.models.providers.wire import dig
 
 _PASSING_STATUSES = (408, 409, 423, 424, 425, 498, 499)
-_STATUS_CAUSES = {401: Cause.KEY, 402: Cause.FUNDS, 404: Cause.MODEL, 405: Cause.MODEL, 410: Cause.MODEL}
+_STATUS_CAUSES = {
+    401: Cause.KEY,
+    407: Cause.PROXY,
+    402: Cause.FUNDS,
+    404: Cause.MODEL,
+    405: Cause.MODEL,
+    410: Cause.MODEL,
+}
 _ZERO_LIMIT = re.compile(r"\blimit: 0(?![\d.]*[1-9])")
-_WAIT_IN_WORDS = re.compile(r"(?:try again|retry) (?:in|after) (?:(\d+)m(?=\d))?([\d.]+) ?(ms|s)")
+_OUTAGE_STATUSES = (408, 503, 504, 529)
+_WAIT_IN_WORDS = re.compile(r"(?:try again|retry) (?:in|after) (.*)")
+_DURATION_PART = re.compile(r"[ ,]*(?:and )?(\d{1,9}(?:\.\d+)?) ?(ms|milli|[dhms])[a-z]*")
+_SECONDS_IN = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400}
+
+
+def says_try_later(status: int, headers: Mapping[str, str]) -> bool:
+    """Whether the status and the headers show passing trouble. A filter that is named in it has judged nothing."""
+    could_pass = status in (200, 429) or status >= 500 or status in _PASSING_STATUSES
+    advised = _asks_to_wait(headers) or headers.get("x-should-retry", "").lower() == "true"
+    return status in _OUTAGE_STATUSES or (could_pass and advised)
 
 
 def failure_for(status: int, headers: Mapping[str, str], complaint: Complaint, call: Call) -> CallFailed | None:
-    """None for a moderation block, which is a refusal and no failure."""
+    """Returns the failure that an error amounts to, or None for a moderation block, which is a refusal."""
     message = f"HTTP {status}: {complaint.said}" if complaint.said else f"HTTP {status}"
-    status, hint = _real_status(status, complaint), _delay_hint(headers, complaint)
-    cause = _cause(status, complaint, asked_to_wait="retry-after" in headers or "retry-after-ms" in headers)
+    status = _real_status(status, complaint)
+    hint = _delay_hint(headers, complaint)
+    cause = _cause(status, headers, complaint)
     if cause is Cause.MODERATION:
         return None
-    if cause in (None, Cause.SETTING) and (change := requested_change(complaint, call)):
+    if cause in (None, Cause.SETTING) and (change := requested_change(status, complaint, call)):
         # Gateways pass a rejection on under any status, but a busy server's words are no advice.
         too_large = "request too large" in complaint.words
         if status in (400, 413, 422) or too_large or (status in (200, 500) and change != ("lower_cap", None)):
             return NeedsAdjustment(message, *change)
     if cause and cause is not Cause.SHORT_WAIT:
+        if cause is Cause.MODEL and re.search(r"(?<![\w/])/(chat/completions|responses)\b", complaint.words):
+            message += "; does the endpoint lack /v1?"
         return Fatal(f"{cause.value} ({message})")
     slow_down = cause or status in (402, 429) or (status != 413 and tables.SLOW_DOWN.search(complaint.words))
     passing = slow_down or status < 300 or status >= 500 or status in _PASSING_STATUSES
@@ -50,21 +70,31 @@ def _real_status(status: int, complaint: Complaint) -> int:
     return max(named, default=400) if status == 400 else status
 
 
-def _cause(status: int, complaint: Complaint, *, asked_to_wait: bool) -> Cause | None:
+def _asks_to_wait(headers: Mapping[str, str]) -> bool:
+    return "retry-after" in headers or "retry-after-ms" in headers
+
+
+def _cause(status: int, headers: Mapping[str, str], complaint: Complaint) -> Cause | None:
     coded = _coded_causes(complaint)
+    worded = {cause for cause, words in tables.WORDS.items() if words.search(complaint.words)}
+    # A refusal is recorded for good, so it must be a filter's verdict, and come from the API rather than a proxy.
+    if says_try_later(status, headers) or not complaint.is_json:
+        coded.discard(Cause.MODERATION)
+        worded.discard(Cause.MODERATION)
     if status >= 500 and complaint.value("raw") is not None:
         coded &= {Cause.MODERATION}  # The account behind a router is not the user's, and it may choose another.
     if coded:
         return next(cause for cause in Cause if cause in coded)
-    if asked_to_wait and status != 401 and status >= 400:
+    if _asks_to_wait(headers) and status != 401 and status >= 400:
         return None
-    worded = {cause for cause, words in tables.WORDS.items() if words.search(complaint.words)}
     if status >= 500:
         worded &= {Cause.MODERATION, Cause.NO_IMAGES}
     elif status == 429 or status in _PASSING_STATUSES:
         worded &= {Cause.MODERATION, Cause.FUNDS, Cause.ACCOUNT}
     elif status in _STATUS_CAUSES or 300 <= status < 400:
         return Cause.NO_IMAGES if Cause.NO_IMAGES in worded else _STATUS_CAUSES.get(status, Cause.MODEL)
+    elif not worded and "permission_error" in complaint.codes:  # Gateways give this type to a filter's block too.
+        return Cause.ACCOUNT
     return next((cause for cause in Cause if cause in worded), None)
 
 
@@ -97,8 +127,17 @@ def _delay_hint(headers: Mapping[str, str], complaint: Complaint) -> float | Non
             return seconds
         with suppress(ValueError, OverflowError):
             return parsedate_to_datetime(written).timestamp() - time.time()
-    if (seconds := to_number(str(complaint.value("retryDelay")).removesuffix("s"))) is not None:
+    if (seconds := _duration_s(written or str(complaint.value("retryDelay")))) is not None:
         return seconds
-    if (wait := _WAIT_IN_WORDS.search(complaint.words)) and (amount := to_number(wait[2])) is not None:
-        return 60 * (to_number(wait[1]) or 0) + (amount / 1000 if wait[3] == "ms" else amount)
-    return None
+    wait = _WAIT_IN_WORDS.search(complaint.words)
+    return _duration_s(wait[1]) if wait else None
+
+
+def _duration_s(text: str) -> float | None:
+    """Reads the duration at the start of a text, such as `1h2m3.5s`, `250ms` or `2 minutes and 5 seconds`."""
+    parts = []
+    position = 0
+    while part := _DURATION_PART.match(text, position):
+        parts.append(float(part[1]) * _SECONDS_IN[part[2]])
+        position = part.end()
+    return sum(parts) if parts else None

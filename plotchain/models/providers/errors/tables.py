@@ -12,6 +12,7 @@ class Cause(Enum):
     FUNDS = "the quota or credit is spent"
     MODERATION = "a filter blocked the item"
     KEY = "the key was rejected"
+    PROXY = "the proxy wants a password"
     NO_IMAGES = "the model takes no images"
     MODEL = "the server does not know this model or address"
     SETTING = "the server rejects a setting"
@@ -33,8 +34,11 @@ CODES: dict[str, dict[Cause, str]] = {
         Cause.MODEL: "deployment_not_found",
     },
     "Anthropic": {
-        Cause.FUNDS: "billing_error enforced_spend_limit_reached",
+        Cause.FUNDS: "billing_error enforced_spend_limit_reached linked_billing_required",
         Cause.KEY: "authentication_error",
+        Cause.ACCOUNT: "organization_on_hold organization_type_not_supported cmek_key_disabled "
+        "cmek_key_network_blocked cmek_not_approved",
+        Cause.SETTING: "inference_geo_required",
     },
     "Bedrock": {
         Cause.KEY: "unrecognized_client_exception expired_token_exception invalid_signature_exception",
@@ -72,11 +76,12 @@ CODE_PATTERNS = {
 STATUS_CODES = {
     400: "invalid_request_error invalid_argument failed_precondition validation_exception invalid_prompt "
     "context_length_exceeded invalid_image invalid_image_format invalid_base64_image invalid_image_mode "
-    "image_too_large image_too_small image_parse_error image_file_too_large unsupported_image_media_type",
+    "image_too_large image_too_small image_parse_error image_file_too_large unsupported_image_media_type "
+    "empty_image_file invalid_image_url failed_to_download_image image_file_not_found",
     429: "rate_limit_exceeded rate_limit_error rate_limited too_many_requests resource_exhausted throttling_exception "
     "service_quota_exceeded_exception slow_down",
     503: "server_error internal_error overloaded_error overloaded unavailable service_unavailable timeout "
-    "model_not_ready_exception model_timeout_exception",
+    "model_not_ready_exception model_timeout_exception content_filter_error",
 }
 STATUS_OF_CODE = {code: status for status, codes in STATUS_CODES.items() for code in codes.split()}
 
@@ -98,7 +103,8 @@ WORDS = {
         r"|(reached|exceeded|hit)[^.;]{0,30}\bspend(ing)? limit|spend(ing)? limit[^.;]{0,20}(reached|exceeded)"
     ),
     Cause.MODERATION: re.compile(
-        r"^(?!.*(unavailable|timed out|timeout|try again later|could not be reached))"
+        r"^(?!.*(unavailable|timed out|timeout|try again later|could not be reached"
+        r"|firewall|\bproxy\b|web ?(site|page|filter)|this (site|url)))"
         rf".*({_BLOCKED}[^.;]{{0,60}}{_FILTER}|{_FILTER}[^.;]{{0,40}}{_BLOCKED}"
         r"|\b(input|prompt|image|content|message|output) (was|is|has been) flagged|content violates|content exists risk"
         r"|(contains?|detected|generate)[^.;]{0,30}(inappropriate|unsafe|sensitive|prohibited) content)"
@@ -117,6 +123,8 @@ WORDS = {
     Cause.MODEL: re.compile(
         r"(unknown|invalid|no such) model\b(?! (input|output|response))|not a valid model|server is pinned to"
         r"|model identifier is invalid|\bmodel\b\W{1,3}(\S+ )?(does not exist|(is |was )?not found)"
+        r"|(unexpected|unknown|invalid|unsupported|no such) (endpoint|route|request url)"
+        r"|^cannot post /|^(404 )?not found$"
     ),
     # Every request of a run has the same fields and the same effort. Its image and schema are the item's own.
     Cause.SETTING: re.compile(
