@@ -90,7 +90,7 @@ def test_the_timeout_holds_on_a_connection_that_is_used_again(attempt):
 def test_a_small_response_that_unpacks_to_a_flood_is_refused_early(attempt, filler):
     failure = attempt("compat", Trickle([filler * 5_000_000], pause_s=0, gzip=True))
     assert type(failure) is Rejected
-    assert "over the limit of 4,000,000 bytes" in str(failure)
+    assert "unpacks to over 100 times its size" in str(failure)
 
 
 WHOLE = json.dumps(success("compat", ANSWER), indent=1)

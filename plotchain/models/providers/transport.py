@@ -157,13 +157,20 @@ def _connection_pool(proxy: Proxy | None) -> httpx2.HTTPTransport:
 def _read(response: httpx2.Response, progress: Progress) -> None:
     for chunk in response.iter_bytes():
         progress.add(chunk)
-        plausible = max(_LARGEST_UNCHECKED_BYTES, _MOST_EXPANSION * response.num_bytes_downloaded)
-        limit = min(plausible, limits.RESPONSE_BYTES)
-        if len(progress.body) > limit:
+        if excess := _excess(len(progress.body), response.num_bytes_downloaded):
             del progress.body[_KEPT_OF_A_FLOOD_BYTES:]  # It may begin with a whole reply, and the rest is slow to read.
-            raise Rejected(f"the response is over the limit of {limit:,} bytes", "response too large")
+            raise Rejected(f"the response {excess}", "response too large")
         if progress.finished:
             return
+
+
+def _excess(unpacked_bytes: int, downloaded_bytes: int) -> str | None:
+    """Says how a body is too large, if it is."""
+    if unpacked_bytes > limits.RESPONSE_BYTES:
+        return f"is over the limit of {limits.RESPONSE_BYTES:,} bytes"
+    if unpacked_bytes > max(_LARGEST_UNCHECKED_BYTES, _MOST_EXPANSION * downloaded_bytes):
+        return f"unpacks to over {_MOST_EXPANSION} times its size"
+    return None
 
 
 def _without_secrets(text: str, request: httpx2.Request) -> str:
