@@ -1,12 +1,12 @@
 """Keeps a run within `--max-cost`, and counts what failed attempts were billed."""
 
-import io
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from plotchain._util.text import counted, dollars
+from plotchain.dataset.appearance import upright_size
 from plotchain.models.cost import PriceList
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, CallFailed
@@ -143,10 +143,7 @@ class Budget:
 
 def _input_tokens(model: Model, call: Call) -> int:
     """Estimates the input, so that a picture far larger than those before it has enough reserved."""
-    from PIL import Image
-
     tokens = round(len((call.system or "") + call.prompt) / CHARACTERS_PER_TOKEN)
-    # It may be no picture at all, if none is sent or a user's function made it.
-    with suppress(OSError, ValueError, Image.DecompressionBombError), Image.open(io.BytesIO(call.image)) as picture:
-        tokens += picture_tokens(model, *picture.size, call.settings.image_detail)
+    with suppress(ValueError):  # There may be no picture, or a user's function may have spoiled it.
+        tokens += picture_tokens(model, *upright_size(call.image), call.settings.image_detail)
     return tokens
