@@ -28,7 +28,9 @@ def test_it_answers_every_field_of_the_frozen_suite_and_few_of_them_rightly():
 
 
 def test_a_field_or_family_that_it_does_not_know_is_null():
-    item = replace(load_dataset()["iv_resistor_000"], final_fields=("resistance_ohm", "rainfall_mm"))
+    item = load_dataset()["iv_resistor_000"]
+    known = item.field("resistance_ohm")
+    item = replace(item, asked=(known, replace(known, name="rainfall_mm")))
     answers = json.loads(blind.answer(V1, item))
     assert answers["resistance_ohm"] > 0
     assert answers["rainfall_mm"] is None

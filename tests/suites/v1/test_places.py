@@ -21,9 +21,10 @@ def frozen():
 
 
 def as_loaded(made):
-    line, like = made.line(), frozen()[f"{made.dice.family}_000"]
-    parts = {"truth": line["ground_truth"], "params": line["plot_params"], "prompt": line["prompt"]}
-    return replace(like, **parts, checkpoint_fields=tuple(line["generation"]["checkpoint_fields"]))
+    line = made.line()
+    like = frozen()[f"{made.dice.family}_000"]
+    asked = tuple(replace(like.asked[0], name=name, truth=truth) for name, truth in line["ground_truth"].items())
+    return replace(like, asked=asked, params=line["plot_params"], prompt=line["prompt"])
 
 
 @pytest.mark.parametrize("family", FAMILIES)
