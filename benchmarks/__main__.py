@@ -15,6 +15,8 @@ BENCHMARKS = {
     "reference_speed": "suite",
     "page": "page",
     "gate": "gate",
+    "small_gate": "gate",
+    "fixed_baseline": "gate",
     "error_gate": "gate",
 }
 

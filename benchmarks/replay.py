@@ -17,7 +17,7 @@ from plotchain.models.names import Model
 from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
 from plotchain.paper.importer import import_release
-from plotchain.running.cassettes import Header, Recording
+from plotchain.running.cassettes import Cassette, Header, Recording
 from plotchain.running.request import build_requests
 from tests.support.workspace import CHECKOUT, PYTEST
 
@@ -80,5 +80,5 @@ def _recorded_copies(folder: Path, copies: int) -> Path:
     for number, request in enumerate(build_requests(load_dataset(folder / "dataset"))):
         answers = {name: truth * (1 if number % 3 else 2) for name, truth in request.item.truth.items()}
         reply = Reply(json.dumps(answers), input_tokens=1000 + number, output_tokens=100, latency_s=2.0)
-        recording.store(header, request, reply)
+        recording.store(header, request, Cassette.of(request, reply, header))
     return folder

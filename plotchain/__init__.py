@@ -6,6 +6,7 @@ The names in `__all__` are the public API. Every submodule is private and may ch
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from plotchain._util import started as _started  # noqa: F401  It notes the time of its import.
 from plotchain._util.version import VERSION as __version__
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from plotchain.dataset.tolerance import Tolerance
     from plotchain.models.function_results import Response, TryAgain
     from plotchain.reporting.comparison import Comparison, compare_reports
-    from plotchain.reporting.gate import judge
+    from plotchain.reporting.gate.verdict import judge
     from plotchain.reporting.schema import Gate, Report
     from plotchain.reporting.storage import load_report
     from plotchain.running.evaluate import evaluate
@@ -55,7 +56,7 @@ _HOMES = {
     "dataset.tolerance": ("Tolerance",),
     "models.function_results": ("Response", "TryAgain"),
     "reporting.comparison": ("Comparison", "compare_reports"),
-    "reporting.gate": ("judge",),
+    "reporting.gate.verdict": ("judge",),
     "reporting.schema": ("Gate", "Report"),
     "reporting.storage": ("load_report",),
     "running.evaluate": ("evaluate",),

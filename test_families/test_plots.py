@@ -1,10 +1,8 @@
 """The conformance suite: one test per item of the dataset, whatever its families are."""
 
-from plotchain.plugin.tests import ToleranceMiss
-from plotchain.reporting.render.terminal import failure_table
+from plotchain.plugin.reading import within
 
 
 def test_plot(reading):
-    item, entry = reading.item, reading.entry
-    if not all(entry["fields"][name]["passed"] for name in item.final_fields):
-        raise ToleranceMiss(failure_table(item, entry))
+    """Every final field is within its tolerance. A checkpoint explains a miss, but cannot fail the test."""
+    assert reading.answers == within(reading.item, reading.policy)

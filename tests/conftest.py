@@ -78,13 +78,14 @@ def record(work, server, monkeypatch, capsys):
     """`plotchain record` against the stand-in, in this process and with short pauses. Gives status and output."""
     from plotchain.cli import main
     from tests.support.standin import KEYS
+    from tests.support.workspace import overriding
 
     monkeypatch.setattr("plotchain.running.calling.retry.FIRST_BACKOFF_S", 0.01)
     for name, key in KEYS.items():
         monkeypatch.setenv(name, key)
 
     def run(*options, provider="openai"):
-        status = main(["record", *server.options(provider), *work.places, "--concurrency=1", *options])
+        status = main(["record", *overriding([*server.options(provider), *work.places, "--concurrency=1"], options)])
         return status, "".join(capsys.readouterr())
 
     return run

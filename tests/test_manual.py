@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import plotchain
-from plotchain.running import flags
+from plotchain.running.options import ALL_OPTIONS
 from tests.support.workspace import CHECKOUT, Workspace
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
@@ -69,7 +69,7 @@ def test_quoted_examples_are_the_files(page, language, example):
 
 def test_every_option_and_public_name_is_documented():
     options, api = (CHECKOUT / "docs/options.md").read_text(), (CHECKOUT / "docs/api.md").read_text()
-    assert [option for option, _, _ in flags.ALL if f"`{option}" not in options] == []
+    assert [option.flag for option in ALL_OPTIONS if f"`{option.flag}" not in options] == []
     assert [name for name in plotchain.__all__ if not getattr(plotchain, name) or name not in api] == []
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -41,3 +42,17 @@ def child_environment() -> dict[str, str]:
 def project_folders() -> list[str]:
     """Where a user's own modules may lie without being installed."""
     return [folder for folder in (os.getcwd(), os.path.abspath("src")) if os.path.isdir(folder)]
+
+
+@cache
+def is_own_code(file: str) -> bool:
+    """Whether a module's file is the user's, and not part of Python, of an installed package or of PlotChain."""
+    path = Path(file).resolve()
+    if path.suffix != ".py" or {"site-packages", "dist-packages"} & set(path.parts):
+        return False
+    return not any(path.is_relative_to(folder) for folder in _library_folders())
+
+
+@cache
+def _library_folders() -> list[Path]:
+    return [Path(os.__file__).resolve().parent, package_folder().resolve()]

@@ -1,12 +1,12 @@
-"""Output that outlasts its reader: a closed pipe or terminal must not end a run that has calls in flight."""
+"""The standard streams during a run."""
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any, TextIO, cast
 
-from plotchain._util.text import printable
+from plotchain._util.text import printable, without_log_commands
 
 
 class _Forgiving:
@@ -35,6 +35,7 @@ class _Forgiving:
 
 @contextmanager
 def forgiving_output() -> Iterator[None]:
+    """A closed pipe or terminal must not end a run that has calls in flight."""
     usual = sys.stdout, sys.stderr
     forgiving = [cast(TextIO, _Forgiving(stream)) if stream else stream for stream in usual]
     sys.stdout, sys.stderr = forgiving
@@ -44,6 +45,31 @@ def forgiving_output() -> Iterator[None]:
         for stream in filter(None, forgiving):
             stream.flush()
         sys.stdout, sys.stderr = usual
+
+
+class _Filtered:
+    def __init__(self, stream: TextIO, redact: Callable[[str], str]) -> None:
+        self._stream = stream
+        self._redact = redact
+
+    def write(self, text: str) -> int:
+        self._stream.write(without_log_commands(self._redact(text)))
+        return len(text)
+
+    def writelines(self, lines: Iterable[str]) -> None:
+        self.write("".join(lines))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextmanager
+def redacted_output(redact: Callable[[str], str]) -> Iterator[None]:
+    """Whatever a user's code prints in this block passes through `redact`."""
+    stdout = cast(TextIO, sys.stdout and _Filtered(sys.stdout, redact))
+    stderr = cast(TextIO, sys.stderr and _Filtered(sys.stderr, redact))
+    with redirect_stdout(stdout), redirect_stderr(stderr):
+        yield
 
 
 @contextmanager

@@ -6,15 +6,23 @@ import re
 from collections.abc import Iterable, Sequence
 
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_LOG_COMMAND = re.compile(r"^[^\S\n]*+::|##(?=\w{0,20}\[)", re.MULTILINE)
 _PLAIN_NAME = re.compile(r"[a-z0-9]([a-z0-9._-]{0,62}[a-z0-9])?")
 
 
 def printable(text: object) -> str:
     """The text on one line, with control characters spelt out."""
     text = str(text)
-    if text.isprintable():
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return without_log_commands(text)
+
+
+def without_log_commands(text: str) -> str:
+    """CI services obey a log line that starts with `::`, or that holds `##[` or `##vso[`."""
+    if "::" not in text and "##" not in text:
         return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return _LOG_COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):x}", text)
 
 
 def clip(text: str, length: int) -> str:

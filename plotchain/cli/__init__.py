@@ -46,7 +46,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             print("plotchain: interrupted", file=sys.stderr)
             return ExitStatus.INCOMPLETE
         except Exception:  # Python's own status would be 1, which here means a regression.
-            traceback.print_exc()
+            from plotchain.models.redaction import redact
+
+            print(redact(traceback.format_exc()), file=sys.stderr)
             return ExitStatus.CRASHED
 
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from plotchain._util.errors import ExitStatus, PlotChainError
+from plotchain._util.errors import ExitStatus
 from plotchain._util.text import counted, printable
 
 
@@ -12,25 +12,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, metavar="FILE", default=Path("baseline.json"), help="default: baseline.json"
     )
+    parser.add_argument(
+        "--overwrite", action="store_true", help="also replace a baseline of more items, or of another dataset"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    from plotchain.reporting.baseline_file import write_baseline
-    from plotchain.reporting.gate import run_name
-    from plotchain.reporting.storage import load_report
+    from plotchain.reporting.accepting import accept
+    from plotchain.reporting.naming import run_name
 
-    report = load_report(args.report)
-    if unanswered := sum(item["passed"] is None for item in report["items"]):
-        raise PlotChainError(f"{args.report}: has no reply for {counted(unanswered, 'item')}; finish the run first")
-    if doubts := [caveat["message"] for caveat in report["caveats"] if caveat["blocks_gate"]]:
-        raise PlotChainError(f"{args.report}: cannot be a baseline: {doubts[0]}")
-    if args.out.exists():
-        if args.out.samefile(args.report):
-            raise PlotChainError(f"{args.out}: the baseline would overwrite its report; pass another --out=FILE")
-        try:
-            load_report(args.out)
-        except PlotChainError:
-            raise PlotChainError(f"{args.out}: is not a baseline, but would be replaced; pass another --out") from None
-    write_baseline(report, args.out)
+    report = accept(args.report, args.out, overwrite=args.overwrite)
     print(printable(f"{args.out} is now {run_name(report)}, with {counted(len(report['items']), 'item')}"))
     return ExitStatus.PASSED

@@ -2,84 +2,74 @@
 
 import argparse
 import sys
-from collections import Counter
 from typing import TYPE_CHECKING
 
 from plotchain._util.errors import ExitStatus, PlotChainError
 from plotchain._util.memory import collect_rarely
-from plotchain._util.text import counted, dollars, printable, quoted
-from plotchain.running import flags
-from plotchain.running.calling.control import StopCause
+from plotchain._util.options import declare, given_as_flags
+from plotchain._util.terminal import redacted_output
+from plotchain._util.text import counted, printable, quoted
+from plotchain.running.options import RECORDING_OPTIONS, RunOptions
 
 if TYPE_CHECKING:
-    from plotchain.dataset.item import Item
-    from plotchain.running.plan import Plan
-    from plotchain.running.replies import CallLog, Outcome
+    from plotchain.reporting.schema import Report
+    from plotchain.running.run import Run
 
 _DEFAULT_CONCURRENCY = 8
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    flags.declare(parser.add_argument, flags.SELECTING + flags.CALLING)
+    declare(parser.add_argument, RECORDING_OPTIONS)
 
 
 def run(args: argparse.Namespace) -> int:
     collect_rarely()
-    from plotchain.running.options import RunOptions
-    from plotchain.running.plan import Plan
-    from plotchain.running.preflight import check_ready
+    from plotchain.models.redaction import redact
+    from plotchain.running.run import Run
 
-    given = flags.given(args)
-    if "--model" not in given:
+    given = given_as_flags(args, RECORDING_OPTIONS)
+    if "model" not in given:
         raise PlotChainError("record needs --model")
-    plan = Plan(RunOptions.parse(given))
-    if not plan.is_recorded:
-        raise PlotChainError(f"{quoted(plan.model.label)} is computed afresh and has nothing to record")
-    check_ready(plan)
-    if not plan.options.dry_run:
-        return _record(plan)
+    with redacted_output(redact):
+        recording = Run(RunOptions.read(given))
+        if not recording.source.may_call:
+            raise PlotChainError(
+                f"{quoted(recording.options.model.label)} is computed afresh and has nothing to record"
+            )
+        recording.prepare(writes_files=False)
+        if recording.options.calling.dry_run:
+            print("\n".join(recording.estimate()))
+            return ExitStatus.PASSED
+        _make_calls(recording)
+    conclusion = recording.conclude()
+    if conclusion.cannot_run or conclusion.report is None:
+        raise PlotChainError(conclusion.cannot_run)
+    print("\n".join(map(printable, _summary(recording, conclusion.report))))
+    return ExitStatus.INCOMPLETE if conclusion.gaps else ExitStatus.PASSED
 
-    from plotchain.running.estimate import describe_plan
 
-    print("\n".join(map(printable, describe_plan(plan, plan.items))))
-    return ExitStatus.PASSED
-
-
-def _record(plan: "Plan") -> ExitStatus:
+def _make_calls(recording: "Run") -> None:
     from tqdm import tqdm
 
-    from plotchain.running.replies import Replies, Unanswered
+    from plotchain.running.sources.base import Consumer
 
     def notify(message: str) -> None:
         # No lock: this may run in a signal handler.
         tqdm.write(printable(f"plotchain: {message}"), file=sys.stderr, nolock=True)
 
-    with Replies(plan, notify, concurrency=plan.options.concurrency or _DEFAULT_CONCURRENCY) as replies:
-        ready = tqdm(replies.as_ready(plan.items), total=len(plan.items), unit="item", disable=None)
-        outcomes = [(item, outcome) for item in ready for outcome in replies.of(item)]
-    log = replies.log
-    if log.stop and log.stop.cause is StopCause.CANNOT_RUN:
-        raise PlotChainError(printable(log.stop.reason))
-    print("\n".join(map(printable, _summary(plan, outcomes, log))))
-    return ExitStatus.INCOMPLETE if any(isinstance(o, Unanswered) for _, o in outcomes) else ExitStatus.PASSED
+    consumer = Consumer(concurrency=recording.options.calling.concurrency or _DEFAULT_CONCURRENCY)
+    for _ in tqdm(recording.results(notify, consumer), total=len(recording.items), unit="item", disable=None):
+        pass
 
 
-def _summary(plan: "Plan", outcomes: "list[tuple[Item, Outcome]]", log: "CallLog") -> list[str]:
+def _summary(recording: "Run", report: "Report") -> list[str]:
     from plotchain.reporting.render import findings
-    from plotchain.reporting.summaries import whole_cost
-    from plotchain.running.replies import Answered, Unanswered
-    from plotchain.scoring.parsing import parse_reply
 
-    answered = [(item, outcome) for item, outcome in outcomes if isinstance(outcome, Answered)]
-    problems = [outcome.problem for _, outcome in outcomes if isinstance(outcome, Unanswered)]
-    bought = [plan.prices.cost_of(outcome.reply) for _, outcome in answered if outcome.source == "live"]
-    statuses = Counter[str](parse_reply(o.reply.text, item.fields, o.reply.ending).status for item, o in answered)
+    sources = report["sources"]
+    lacking = report["replies"]["error"] + report["replies"]["missing"]
     return [
-        f"{len(bought)} recorded, {len(answered) - len(bought)} there already, {len(problems)} without a reply; "
-        f"{counted(log.retries, 'retry')}; cost {dollars(whole_cost([*bought, log.failed_attempts_usd]))}",
-        f"recording: {plan.recording.folder}",
-        *findings.problems(problems),
-        *findings.remedies(statuses),
-        *(caveat["message"] for caveat in plan.caveats(plan.items)),
-        *([f"stopped early: {log.stop.reason}"] if log.stop else []),
+        f"{sources['live']} recorded, {sources['replayed']} there already, {lacking} without a reply; "
+        f"{counted(report['retries'], 'retry')}; cost {findings.cost(report['cost'])}",
+        f"recording: {recording.source.place}",
+        *findings.troubles(report, recording.entries.values()),
     ]

@@ -4,12 +4,13 @@ import argparse
 import os
 from pathlib import Path
 
-from plotchain.running import flags
+from plotchain._util.options import declare
+from plotchain.running.options import ALL_OPTIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Only for --help: pytest reads the arguments itself."""
-    flags.declare(parser.add_argument, flags.ALL)
+    declare(parser.add_argument, ALL_OPTIONS)
     parser.epilog = "pytest's own options work too, such as -n 8, -k, -x, -q and --junitxml=FILE."
 
 

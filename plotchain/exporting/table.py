@@ -5,26 +5,60 @@ from pathlib import Path
 from typing import Any
 
 from plotchain._util.csv_files import write_csv
-from plotchain.reporting.schema import Report
+from plotchain.dataset.item import Item
+from plotchain.reporting.entries import attempts
+from plotchain.reporting.schema import Attempt, ItemEntry, Report
 
 _COLUMNS = (
     "id family difficulty level look status item_passed field checkpoint truth answer allowed_low allowed_high "
-    "passed error cause mistake derived wrong_reads problem model take"
+    "passed error cause mistake derived wrong_reads problem model take "
+    "repeat unit question image recorded_at latency_s input_tokens output_tokens cost_usd"
 )
+_KEYS_OF_AN_ITEM = ("id", "family", "difficulty", "level", "look")
+
+Row = dict[str, Any]
 
 
-def write_fields_csv(report: Report, out: Path) -> None:
-    """One row per field of each item. An item without a reply has no fields in a report, and gets one row."""
+def write_fields_csv(report: Report, items: Mapping[str, Item], out: Path) -> None:
+    """One row for each field of each repeat. `items` add what a report does not hold, as far as they are at hand."""
     columns = _COLUMNS.split()
-    rows = (row | {"model": report["model"], "take": report["take"]} for item in report["items"] for row in _rows(item))
-    # Older reports lack some of the keys.
-    write_csv(out, _COLUMNS, ([row.get(column) for column in columns] for row in rows))
+    own_columns = list(dict.fromkeys(name for item in items.values() for name in item.params))
+    headings = [f"own_{name}" if name in columns else name for name in own_columns]
+
+    def cells() -> Iterator[list[object]]:
+        for entry in report["items"]:
+            item = items.get(entry["id"])
+            own_cells = [item.params.get(name) if item else None for name in own_columns]
+            for row in _rows(entry, item):
+                row |= {"model": report["model"], "take": report["take"]}
+                yield [*(row.get(column) for column in columns), *own_cells]
+
+    write_csv(out, _COLUMNS, cells(), headings)
 
 
-def _rows(item: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    shared = {**item, "item_passed": item["passed"]}
-    for name, field in item["fields"].items():
-        low, high = field["allowed"] or (None, None)
-        yield {**shared, **field, "field": name, "allowed_low": low, "allowed_high": high}
-    if not item["fields"]:
-        yield shared
+def _rows(entry: ItemEntry, item: Item | None) -> Iterator[Row]:
+    """A repeat without a reply has no fields in a report, and gets one row."""
+    about_item: Row = {key: value for key, value in entry.items() if key in _KEYS_OF_AN_ITEM}
+    if item:
+        about_item |= {"question": item.question or item.prompt, "image": item.image.name}
+    for repeat, attempt in enumerate(attempts(entry), start=1):
+        shared = about_item | _about_reply(attempt) | {"repeat": repeat}
+        for name, field in attempt["fields"].items():
+            low, high = field["allowed"] or (None, None)
+            unit = item.units.get(name) if item else None
+            yield {**shared, **field, "field": name, "unit": unit, "allowed_low": low, "allowed_high": high}
+        if not attempt["fields"]:
+            yield shared
+
+
+def _about_reply(attempt: Attempt) -> Row:
+    row: Row = {"status": attempt["status"], "item_passed": attempt["passed"], "problem": attempt["problem"]}
+    if reply := attempt["reply"]:
+        row |= {
+            "recorded_at": reply["recorded_at"],
+            "latency_s": reply["latency_s"],
+            "input_tokens": reply["tokens"]["input"],
+            "output_tokens": reply["tokens"]["output"],
+            "cost_usd": reply["cost_usd"],
+        }
+    return row

@@ -123,5 +123,5 @@ def _is_whole_answer(text: str, fields: Iterable[str], *, alone: bool) -> bool:
     if parsed.status != "ok" or not (parsed.nulls or parsed.unreadable or set(parsed.values.values()) - {None}):
         return False
     last = text.rstrip()[-1]
-    breaks_off = last.isalnum() or last in ",:;(-="
+    breaks_off = last.isalnum() or last in ",:;(-=" or "}" not in text  # A list has no end that shows.
     return parsed.strict_json if alone else not breaks_off

@@ -1,69 +1,209 @@
-"""Keeps keys out of everything that is stored or shown."""
+"""The one redactor. Every message, printed line, setting and reply passes through it on its way out.
+
+It looks for secrets anew each time, since a user's code may load one at any moment.
+"""
 
 import base64
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from pathlib import Path
+from functools import lru_cache
+from types import ModuleType
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
+from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit, urlunsplit
 
-from plotchain._util.installation import environment
+from plotchain._util.installation import environment, is_own_code
+from plotchain._util.text import sha256
 from plotchain.models.services import SECRET_VARIABLES
+from plotchain.scoring.parsing import parse_reply
 
-_SECRET_NAME = re.compile(r"(^|[_-])(api[_-]?key|key|token|secret|password|authorization)$", re.IGNORECASE)
-_ASSIGNMENT = re.compile(r"""^\s*(?:export\s+)?(\w+)\s*=\s*["']?([^\s"']+)""", re.MULTILINE)
-# Placeholders such as "x" or "EMPTY" are no secret, and removing them would mangle replies.
+REDACTED = "[redacted]"
+# Placeholders such as "x" or "EMPTY" are no secret.
 _SHORTEST_SECRET = 7
+_SHORTEST_TOKEN = 16
+_SHORTEST_RANDOM_TOKEN = 12
+_LONGEST_WORD = 15
+_LONGEST_NUMBER_IN_A_NAME = 3
+_MOST_PARTS_OF_A_WORD = 4
+_DEEPEST_SEARCH = 3
+_MOST_MEMBERS = 500
+
+_SURE_NAME = re.compile(r"api[_-]?key|secret|passw(or)?d|(access|auth|api|hf)[_-]?token|authorization", re.IGNORECASE)
+_LIKELY_NAME = re.compile(r"(?i:(^|[_.-])(keys?|token|pass|pat|auth|credentials?))$|[a-z](Key|Token)$")
+_NAME_IN_A_REQUEST = re.compile(r"(^|[_-])(api[_-]?key|key|token|secret|password|authorization)$", re.IGNORECASE)
+_NO_VALUE_IS_SECRET = re.compile(r"[_-](env|var|variable|name|file|path|url|header)$", re.IGNORECASE)
+_MARKUP_OR_SENTENCE = re.compile(r"[\s<>|\[\]{}]")
+_PARTS_OF_AN_IDENTIFIER = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_RANDOM_RUN = re.compile(r"(?=[A-Za-z]*+\d)(?=\d*+[A-Za-z])[A-Za-z\d]{16,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}")
+_SECRET_BY_ITS_PLACE = re.compile(
+    r"(?<=://)[^\s/@]++(?=@)"
+    r"|(?:(?<=key=)|(?<=token=)|(?<=secret=)|(?<=password=)|(?<=sig=)|(?<=signature=)|(?<=bearer ))[\w%.~+/=-]{7,}"
+    r"|\b(?:sk-|hf_|ghp_|github_pat_|xox[bp]-|AIza|ya29\.)[\w.-]{16,}",
+    re.IGNORECASE,
+)
+
+_noted: set[str] = set()
+_suspected: set[str] = set()
+_noted_variables: set[str] = set()
+_noted_modules: set[str] = set()
 
 
-class Redactor:
-    """Servers echo keys in errors, and a user's function may put one in an exception."""
-
-    def __init__(self, endpoint: str | None, key_variable: str | None, also: Iterable[str] = ()) -> None:
-        named = {key_variable, *SECRET_VARIABLES}
-        secrets = {value.strip() for name, value in environment().items() if name in named or name.endswith("_API_KEY")}
-        secrets |= set(also)
-        url = urlsplit(endpoint or "")
-        secrets |= {value for name, value in parse_qsl(url.query) if _SECRET_NAME.search(name)}
-        if url.username or url.password:
-            user, password = unquote(url.username or ""), unquote(url.password or "")
-            secrets |= {password or user, base64.b64encode(f"{user}:{password}".encode()).decode()}
-        self._secrets = sorted((secret for secret in secrets if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)
-
-    def text(self, text: str) -> str:
-        for secret in self._secrets:
-            text = text.replace(secret, "[redacted]")
-        return text
-
-    def settings(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {k: "[redacted]" if _SECRET_NAME.search(k) else self.settings(v) for k, v in value.items()}
-        if isinstance(value, list):
-            return [self.settings(part) for part in value]
-        return self.text(value) if isinstance(value, str) else value
-
-    def url(self, url: str) -> str:
-        parts = urlsplit(url)
-        host = parts.netloc.rpartition("@")[2].lower()
-        return self.text(urlunsplit((parts.scheme, host, parts.path.rstrip("/"), "", "")))
+def note_secrets(endpoint: str | None, key_variable: str | None) -> None:
+    """Those of a run that no name gives away: the variable of its key, and what its endpoint carries."""
+    if key_variable:
+        _noted_variables.add(key_variable)
+    url = urlsplit(endpoint or "")
+    query = parse_qsl(url.query)
+    _noted.update(value for name, value in query if _NAME_IN_A_REQUEST.search(name) or _RANDOM_RUN.search(value))
+    _suspected.update(filter(_may_be_a_token, [*url.path.split("/"), *(value for _, value in query)]))
+    _noted.update(segment for segment in url.path.split("/") if _RANDOM_RUN.search(segment))
+    if url.username or url.password:
+        user = unquote(url.username or "")
+        password = unquote(url.password or "")
+        _noted.update([password or user, base64.b64encode(f"{user}:{password}".encode()).decode()])
 
 
-def function_secrets(modules: Iterable[str]) -> Iterator[str]:
-    """Values with a secret's name wherever a user's function may keep one: the environment, `.env`, its modules."""
-    named: list[tuple[object, object]] = list(environment().items())
-    with suppress(OSError):
-        named += _ASSIGNMENT.findall(Path(".env").read_text(errors="replace")) if os.path.isfile(".env") else []
-    for module in modules:
-        for name, value in list(getattr(sys.modules.get(module), "__dict__", {}).items()):
-            named += list(value.items())[:100] if isinstance(value, dict) else [(name, value)]
-    for key, secret in named:
-        if isinstance(key, str) and isinstance(secret, str) and _SECRET_NAME.search(key) and _looks_random(secret):
-            yield secret.strip()
+def note_module(name: str) -> None:
+    """The module of a user's function, which may be an installed one."""
+    _noted_modules.add(name)
+
+
+def redact(message: str) -> str:
+    """For errors, notices and whatever a user's code prints. Removing too much costs little here."""
+    if len(message) < _SHORTEST_SECRET:
+        return message
+    secrets = _secrets(_may_be_secret) | _suspected
+    spellings = {spelling for secret in secrets for spelling in (secret, quote(secret, safe=""), quote_plus(secret))}
+    return _SECRET_BY_ITS_PLACE.sub(REDACTED, _without(message, spellings))
+
+
+def redact_reply(text: str, prompt: str, fields: Iterable[str]) -> str:
+    """For a paid reply, which is kept for good. A value that the prompt holds, or that the answer needs, is no key."""
+    for secret in sorted(_secrets(is_secret), key=len, reverse=True):
+        if secret in text and secret not in prompt:
+            redacted = text.replace(secret, REDACTED)
+            answer = parse_reply(text, fields)
+            if answer.status != "ok" or parse_reply(redacted, fields).values == answer.values:
+                text = redacted
+    return text
+
+
+def redact_settings(value: Any) -> Any:
+    """For the fields of a request or a response, at any depth."""
+    if isinstance(value, dict):
+        return {key: REDACTED if _NAME_IN_A_REQUEST.search(key) else redact_settings(value[key]) for key in value}
+    if isinstance(value, list):
+        return [redact_settings(part) for part in value]
+    if not isinstance(value, str):
+        return value
+    # Not those in a user's modules, which a replay does not load: its settings must come out the same.
+    in_variables = {secret.strip() for name, secret in environment().items() if is_secret(name, secret)}
+    return _without(value, in_variables | _keys_of_providers())
+
+
+def redact_url(url: str) -> str:
+    """Without a user, a password or a query. A token in the path becomes a digest, which still tells servers apart."""
+    parts = urlsplit(url)
+    host = parts.netloc.rpartition("@")[2].lower()
+    segments = _without(parts.path.rstrip("/"), _keys_in_variables()).split("/")
+    path = "/".join(f"[{sha256(segment)[:8]}]" if _may_be_a_token(segment) else segment for segment in segments)
+    return urlunsplit((parts.scheme, host, path, "", ""))
+
+
+def is_secret(name: str, value: object) -> bool:
+    """Whether a variable or a constant holds a secret. `ANSWER_KEY = "gain_db"` does not."""
+    if not isinstance(value, str) or len(value.strip()) < _SHORTEST_SECRET or _NO_VALUE_IS_SECRET.search(name):
+        return False
+    if _SURE_NAME.search(name):
+        return True
+    return bool(_LIKELY_NAME.search(name)) and _looks_random(value.strip())
+
+
+def _may_be_secret(name: str, value: str) -> bool:
+    return is_secret(name, value) or bool(_LIKELY_NAME.search(name) and not _MARKUP_OR_SENTENCE.search(value.strip()))
+
+
+def _may_be_a_token(part_of_url: str) -> bool:
+    return len(part_of_url) >= _SHORTEST_TOKEN or (
+        len(part_of_url) >= _SHORTEST_RANDOM_TOKEN and _looks_random(part_of_url)
+    )
 
 
 def _looks_random(value: str) -> bool:
-    """A constant such as ANSWER_KEY = "gain_db" is no secret, and removing it would spoil a paid reply."""
-    return not re.fullmatch(r"[a-z0-9_]{,19}|[\d.]*|[A-Za-z_ ]{,19}", value.strip())
+    """Unlike markup, a sentence or an identifier, such as "</think>" or "cutoff_3db_hz"."""
+    if len(value) < _SHORTEST_SECRET or _MARKUP_OR_SENTENCE.search(value):
+        return False
+    for word in re.split(r"[\W_]+", value):
+        parts = _PARTS_OF_AN_IDENTIFIER.findall(word)
+        if len(parts) > _MOST_PARTS_OF_A_WORD:
+            return True
+        if any(len(part) > (_LONGEST_NUMBER_IN_A_NAME if part.isdigit() else _LONGEST_WORD) for part in parts):
+            return True
+    return False
+
+
+def _without(text: str, secrets: Iterable[str]) -> str:
+    for secret in sorted(secrets, key=len, reverse=True):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, REDACTED)
+    return text
+
+
+def _keys_in_variables() -> set[str]:
+    named = SECRET_VARIABLES | _noted_variables
+    return {value.strip() for name, value in environment().items() if name in named or name.endswith("_API_KEY")}
+
+
+def _keys_of_providers() -> set[str]:
+    return _keys_in_variables() | _noted
+
+
+def _secrets(counts: Callable[[str, str], bool]) -> set[str]:
+    """Wherever a user may keep one: the environment, `.env`, and their own modules."""
+    named = [*environment().items(), *_dotenv().items()]
+    for module in list(sys.modules.values()):
+        if _is_own(module):
+            named += _texts_in(vars(module), _DEEPEST_SEARCH)
+    found = {value.strip() for name, value in named if counts(name, value)}
+    return {secret for secret in found | _keys_of_providers() if len(secret) >= _SHORTEST_SECRET}
+
+
+def _is_own(module: object) -> bool:
+    if type(module) is not ModuleType:
+        return False
+    file = vars(module).get("__file__")
+    if module.__name__ in _noted_modules:
+        return True
+    return is_own_code(file) if isinstance(file, str) else module.__name__ == "__main__"
+
+
+def _texts_in(members: Mapping[Any, object], depth: int, owner: str = "") -> Iterator[tuple[str, str]]:
+    """Every text with its name, also inside dicts, lists, and the user's own classes and objects."""
+    for key, value in list(members.items())[:_MOST_MEMBERS]:
+        name = key if isinstance(key, str) else owner
+        if name.startswith("__"):
+            continue
+        if isinstance(value, str):
+            yield name, value
+        elif depth and type(value) is dict:
+            yield from _texts_in(value, depth - 1, name)
+        elif depth and type(value) in (list, tuple):
+            yield from _texts_in(dict(enumerate(value[:_MOST_MEMBERS])), depth - 1, name)  # type: ignore[index]
+        elif depth and _is_own(sys.modules.get((value if isinstance(value, type) else type(value)).__module__)):
+            yield from _texts_in(getattr(value, "__dict__", {}), depth - 1, name)
+
+
+def _dotenv() -> dict[str, str]:
+    with suppress(OSError, ValueError):
+        if os.path.isfile(".env"):
+            return _read_dotenv(os.path.abspath(".env"), os.stat(".env").st_mtime_ns)
+    return {}
+
+
+@lru_cache(maxsize=8)
+def _read_dotenv(path: str, changed_at: int) -> dict[str, str]:
+    from dotenv import dotenv_values
+
+    return {name: value for name, value in dotenv_values(path, interpolate=False).items() if value}

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import printable, quoted, sha256
-from plotchain._util.writing import staged_directory, write_text
+from plotchain._util.writing import staged_directory
 from plotchain.dataset import images
 from plotchain.dataset.loading import INDEX, load_dataset
 from plotchain.dataset.manifest import write_manifest
 from plotchain.models.names import DEFAULT_TAKE
 from plotchain.paper.items import completed
 from plotchain.paper.raw_runs import RawRun, json_lines, read_raw_runs
-from plotchain.running.cassettes import Header, Recording
+from plotchain.running.cassettes import Cassette, Header, Recording
 from plotchain.running.request import Request, build_requests
 
 
@@ -63,7 +63,8 @@ def _write_dataset(source: Path, target: Path, runs: list[RawRun]) -> None:
         except ValueError as error:
             raise PlotChainError(printable(f"{source / INDEX}:{number}: {error}")) from error
         lines.append(json.dumps(line, ensure_ascii=False) + "\n")
-    write_text(target / INDEX, "".join(lines))
+    target.mkdir(exist_ok=True)
+    (target / INDEX).write_bytes("".join(lines).encode(errors="backslashreplace"))
     write_manifest(target, suite="paper", source="arXiv:2602.13232")
 
 
@@ -96,6 +97,7 @@ def _write_recording(
     for item_id, (prompt, reply) in known.items():
         request = requests[item_id]
         usable += prompt == request.prompt
-        recording.store(header, replace(request, prompt=prompt, prompt_sha256=sha256(prompt)), reply)
+        asked = replace(request, prompt=prompt, prompt_sha256=sha256(prompt))
+        recording.store(header, asked, Cassette.of(asked, reply, header))
     unknown = len(run.answers) - len(known)
     return ImportedTake(run.model.label, take, usable, len(requests) - usable, len(known) - usable, unknown)

@@ -1,129 +1,196 @@
-"""The part that runs once: it makes the calls, gathers the tests' results, and has the run conclude."""
+"""Runs each item's test as its replies come, and then the tests that need the whole run."""
 
+import sys
 import traceback
-from collections.abc import Iterable
-from contextlib import ExitStack
-from typing import Any
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, closing
 
 import pytest
 
-from plotchain._util.errors import ExitStatus, PlotChainError
+from plotchain._util.errors import ExitStatus
 from plotchain._util.memory import sparing_existing_objects
-from plotchain._util.terminal import forgiving_output, notices_past_capture
-from plotchain.dataset.item import Item
+from plotchain._util.terminal import forgiving_output, notices_past_capture, redacted_output
+from plotchain._util.text import counted
+from plotchain.models.redaction import redact
+from plotchain.plugin.plot_tests import PlotTests, ToleranceMiss, item_of
 from plotchain.plugin.summary import Summary
-from plotchain.plugin.tests import parameter_id
-from plotchain.reporting.schema import ItemEntry
-from plotchain.running.replies import Replies, Unanswered
-from plotchain.running.run import Conclusion, Run
+from plotchain.plugin.user_output import UserOutput
+from plotchain.plugin.verdict_tests import VerdictTests
+from plotchain.reporting.schema import Gate, ItemEntry
+from plotchain.running.options import RunOptions
+from plotchain.running.outputs import check_junit_file, withdraw_summary
+from plotchain.running.run import Conclusion, Finished, Run
+from plotchain.running.sources.base import Consumer
+
+_SUITE_MODULE = "test_plots.py"
+_OPTIONS_THAT_RUN_NO_TEST = ("collectonly", "showfixtures", "show_fixtures_per_test", "setuponly", "setupplan")
+_OPTIONS_THAT_SELECT_BY_RESULTS = ("lf", "stepwise", "stepwise_skip")
+_OPTIONS_THAT_STOP_EARLY = ("maxfail", "stepwise", "stepwise_skip")
 
 
 class Controller:
-    def __init__(self, config: pytest.Config, run: Run) -> None:
-        self._run = run
-        self._plan = plan = run.plan
-        self._only_listing = any(config.getoption(name) for name in ("collectonly", "showfixtures", "setupplan"))
-        if not self._only_listing:
-            run.prepare()
-        self._items = {parameter_id(item): item for item in plan.items}
-        self._selected: list[Item] = []
-        self._entries: dict[str, ItemEntry] = {}
+    def __init__(self, config: pytest.Config, options: RunOptions) -> None:
+        self._config = config
+        self._is_listing = self._has_any(_OPTIONS_THAT_RUN_NO_TEST)
+        with redacted_output(redact):
+            check_junit_file(config.getoption("xmlpath", None))
+            self._run = Run(options)
+            if not self._is_listing:
+                self._run.prepare(writes_files=True)
+        self._verdict_tests = VerdictTests()
+        self._gate_test: pytest.Item | None = None
         self._summary = Summary()
+        self._has_crashed = False
+        config.pluginmanager.register(PlotTests(self._run), "plotchain-plot-tests")
+        config.pluginmanager.register(self._verdict_tests, "plotchain-verdict-tests")
         config.pluginmanager.register(self._summary, "plotchain-summary")
         if config.option.reportchars == "fE":
             config.option.reportchars = "N"  # A line per failure would push the summary off the screen.
 
-        workers = len(getattr(config.option, "tx", ()))
-        self._runs_the_tests = plan.may_call or plan.options.dry_run or not workers
-        if self._runs_the_tests:
-            # Scoring takes a second or two, so a worker would only add its start-up to the calls.
-            config.option.dist, config.option.tx = "no", []
-        concurrency = plan.options.concurrency or workers or 1
+        # Scoring takes less time than a worker takes to start, so -n only says how many calls to make at once.
+        self._workers = len(getattr(config.option, "tx", ()))
+        config.option.dist = "no"
+        config.option.tx = []
+        self._concurrency = options.calling.concurrency or self._workers or 1
         self._cleanup = ExitStack()
         config.add_cleanup(self._cleanup.close)
         self._cleanup.enter_context(forgiving_output())
-        notify = self._cleanup.enter_context(notices_past_capture())
-        self.replies = Replies(plan, notify, concurrency=concurrency, own_processes=workers > 0 or concurrency > 1)
+        self._notify = self._cleanup.enter_context(notices_past_capture())
 
-    @pytest.hookimpl(optionalhook=True)
-    def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput["plotchain"] = {"known_misses": self._run.known_misses}
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> Generator[None]:
+        yield
+        wanted = (item_of(test) for test in items if not test.get_closest_marker("skip"))
+        ids = {item.id for item in wanted if item}
+        selected = [item for item in self._run.items if item.id in ids]
+        self._run.narrow_to(selected, by_results=self._has_any(_OPTIONS_THAT_SELECT_BY_RESULTS))
+        if self._run.options.is_gated and selected:
+            self._gate_test = self._verdict_tests.collect(session, "test_gate")
+            items.append(self._gate_test)
 
-    @pytest.hookimpl(optionalhook=True)
-    def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
-        self._note_selection(ids)
-
-    def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self._note_selection(test.nodeid for test in session.items)
-
-    def _note_selection(self, node_ids: Iterable[str]) -> None:
-        chosen = {self._item_of(node_id).id for node_id in node_ids}
-        self._selected = [item for item in self._plan.items if item.id in chosen]
-
-    def _item_of(self, node_id: str) -> Item:
-        return self._items[node_id.rpartition("[")[2].partition("]")[0]]
+    def pytest_report_collectionfinish(self) -> list[str]:
+        if not self._workers:
+            return []
+        if not self._run.source.may_call:
+            return [f"plotchain: -n {self._workers} starts no workers, since this run makes no calls"]
+        return [f"plotchain: -n {self._workers} starts no workers; up to {counted(self._concurrency, 'call')} at once"]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
-        if self._plan.options.dry_run:
-            from plotchain.running.estimate import describe_plan
-
-            self._summary.plan = describe_plan(self._plan, self._selected)
-            return True
-        if self._only_listing or session.testsfailed or not self._runs_the_tests:
+        """Takes the place of pytest's own loop, except where it returns None."""
+        if self._is_listing or (session.testsfailed and not self._config.option.continue_on_collection_errors):
             return None
-        self._run_tests_as_replies_come(session)
-        return True
-
-    def _run_tests_as_replies_come(self, session: pytest.Session) -> None:
-        """pytest's own loop, but in the order of the replies. After `-x` fires, calls in flight are still scored."""
-        waiting: dict[str, list[pytest.Item]] = {}
-        for test in session.items:
-            waiting.setdefault(self._item_of(test.nodeid).id, []).append(test)
-        items = [self._plan.dataset[item_id] for item_id in waiting]
-        self._cleanup.enter_context(self.replies)
-        may_stop = any(session.config.getoption(name, None) for name in ("maxfail", "stepwise"))
-
-        def wanted() -> bool:
-            return not (session.shouldfail or session.shouldstop)
-
-        for item in self.replies.as_ready(items, wanted if may_stop else None):
-            for test in waiting.pop(item.id):
-                # Any other test will do: it only tells pytest which fixtures to keep.
-                following = next(reversed(waiting.values()), [None])[0]
-                session.config.hook.pytest_runtest_protocol(item=test, nextitem=following)
-            if not (may_stop or wanted()):
-                break  # Another plugin has ended the session.
+        if not self._run.items:
+            if session.items and not (self._run.options.is_gated or self._run.options.calling.dry_run):
+                return None  # Only tests of the user's own were selected.
+            self._summary.conclusion = Conclusion(cannot_run="the selection matches no item")
+        elif self._run.options.calling.dry_run:
+            self._summary.estimate = self._run.estimate()
+        else:
+            self._run_all_tests(session)
         if session.shouldfail:
             raise session.Failed(session.shouldfail)
         if session.shouldstop:
             raise session.Interrupted(session.shouldstop)
+        return True
 
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if entry := getattr(report, "plotchain", None):
-            self._entries[entry["id"]] = entry
-        elif report.failed and (item := self._item_of(report.nodeid)).id not in self._entries:
-            self._entries[item.id] = self._run.unanswered(item, Unanswered("error", "the test or its worker crashed"))
+    def _run_all_tests(self, session: pytest.Session) -> None:
+        waiting = dict.fromkeys(test for test in session.items if test is not self._gate_test)
+        try:
+            self._run_tests_as_replies_come(session, waiting)
+        except KeyboardInterrupt:
+            self._conclude_and_run(session, [])
+            raise
+        self._conclude_and_run(session, list(waiting))
 
-    @pytest.hookimpl(trylast=True)
-    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        if not self._selected and exitstatus in (pytest.ExitCode.NO_TESTS_COLLECTED, pytest.ExitCode.OK):
-            conclusion = Conclusion(ExitStatus.CANNOT_RUN, cannot_run="the selection matches no item")
-        elif self._selected and not (self._only_listing or self._plan.options.dry_run):
-            conclusion = self._conclude()
-        else:
-            return
-        self._summary.conclusion = conclusion
-        if exitstatus != pytest.ExitCode.INTERNAL_ERROR:
-            session.exitstatus = conclusion.status
-        # pytest ends with two full collections, which would walk through the whole SDK.
-        self._cleanup.enter_context(sparing_existing_objects())
+    def _run_tests_as_replies_come(self, session: pytest.Session, waiting: dict[pytest.Item, None]) -> None:
+        """Takes from `waiting` each test that it runs. After `-x` fires, the calls in flight are still scored."""
+        # Only the tests of one module, so that any of them can tell pytest which fixtures to keep for the next.
+        module = min(filter(item_of, waiting), key=lambda test: test.path.name != _SUITE_MODULE).parent
+        by_item = {item.id: test for test in reversed(waiting) if (item := item_of(test)) and test.parent is module}
+        with closing(self._results(session)) as results:
+            for finished in results:
+                # Only the verdict will tell whether the gate allows a miss.
+                is_held = self._run.options.is_gated and finished.entry["passed"] is False
+                if finished.item.id in by_item and not is_held:
+                    test = by_item.pop(finished.item.id)
+                    del waiting[test]
+                    following = next(iter(by_item.values()), None)
+                    self._config.hook.pytest_runtest_protocol(item=test, nextitem=following)
+
+    def _results(self, session: pytest.Session) -> Generator[Finished]:
+        def wants_more() -> bool:
+            return not (session.shouldfail or session.shouldstop)
+
+        may_stop = self._has_any(_OPTIONS_THAT_STOP_EARLY)
+        own_processes = self._workers > 0 or self._concurrency > 1
+        consumer = Consumer(self._concurrency, own_processes, wants_more if may_stop else None)
+        with ExitStack() as stack:
+            output = UserOutput(self._config, runs_user_code=bool(self._run.options.code_targets))
+            stack.enter_context(output.redacted())
+            results = stack.enter_context(closing(self._run.results(self._notify, consumer)))
+            while may_stop or wants_more():  # Another plugin may end the session too.
+                with output.captured():
+                    finished = next(results, None)
+                if finished is None:
+                    return
+                yield finished
+
+    def _conclude_and_run(self, session: pytest.Session, tests: Sequence[pytest.Item]) -> None:
+        conclusion = self._conclude()
+        gate = conclusion.report["gate"] if conclusion.report else None
+        for test in tests:
+            item = item_of(test)
+            entry = self._run.entries.get(item.id) if item else None
+            if gate and entry and _is_an_allowed_miss(gate, entry):
+                test.add_marker(pytest.mark.xfail(reason="the gate decides", raises=ToleranceMiss, strict=False))
+        upcoming = [*tests, self._gate_test]
+        # The last test before could not know what would follow it.
+        session._setupstate.teardown_exact(upcoming[0])
+        for test, following in zip(tests, upcoming[1:], strict=True):
+            if session.shouldfail or session.shouldstop:
+                break
+            self._config.hook.pytest_runtest_protocol(item=test, nextitem=following)
+        last = self._gate_test
+        if conclusion.gaps and not gate and not session.testsfailed:
+            last = self._verdict_tests.collect(session, "test_the_run_is_complete")
+            session.items.append(last)
+            session.testscollected += 1
+        if last:
+            self._config.hook.pytest_runtest_protocol(item=last, nextitem=None)
 
     def _conclude(self) -> Conclusion:
         try:
-            return self._run.conclude(self._selected, self._entries, self.replies.log)
-        except PlotChainError as error:
-            return Conclusion(ExitStatus.CANNOT_RUN, cannot_run=str(error))
-        except Exception:  # pytest would let it through, and Python's status 1 means a regression here.
-            traceback.print_exc()
-            return Conclusion(ExitStatus.CRASHED, cannot_run="crashed; the replies are safe in their cassettes")
+            conclusion = self._run.conclude()
+        except Exception:  # pytest would call it an internal error, and not say that the replies are safe.
+            print(redact(traceback.format_exc()), file=sys.stderr)
+            self._has_crashed = True
+            conclusion = Conclusion(cannot_run="crashed; the replies are safe in their cassettes")
+        self._summary.conclusion = conclusion
+        self._verdict_tests.conclusion = conclusion
+        return conclusion
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        """The tests decide whether the run passes. This only tells apart the ways in which it can fail."""
+        conclusion = self._summary.conclusion
+        if conclusion is None or exitstatus == pytest.ExitCode.INTERNAL_ERROR:
+            return
+        if conclusion.cannot_run:
+            session.exitstatus = ExitStatus.CRASHED if self._has_crashed else ExitStatus.CANNOT_RUN
+            if not conclusion.files:
+                withdraw_summary(self._run.options.judging.report, conclusion.cannot_run)
+        elif session.testsfailed:
+            session.exitstatus = ExitStatus.INCOMPLETE if conclusion.gaps else ExitStatus.FAILED
+        # pytest ends with two full collections, which would walk through the whole SDK.
+        self._cleanup.enter_context(sparing_existing_objects())
+
+    def _has_any(self, pytest_options: Sequence[str]) -> bool:
+        return any(self._config.getoption(name, None) for name in pytest_options)
+
+
+def _is_an_allowed_miss(gate: Gate, entry: ItemEntry) -> bool:
+    """A gate that regressed holds against the run the items that were lost, or every miss if it has no baseline."""
+    if entry["passed"] is not False:
+        return False
+    return gate["verdict"] != "regressed" or (gate["baseline"] is not None and entry["id"] not in gate["lost"])

@@ -18,13 +18,14 @@ _ERRORS_SHOWN = 3
 class Summary:
     """The controller fills this in."""
 
-    plan: list[str] = field(default_factory=list)
+    estimate: list[str] = field(default_factory=list)
     conclusion: Conclusion | None = None
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:
-        stats, conclusion = terminalreporter.stats, self.conclusion
-        cannot_run = conclusion and conclusion.cannot_run
+        stats = terminalreporter.stats
+        conclusion = self.conclusion
+        cannot_run = conclusion.cannot_run if conclusion else None
         whole: dict[str, list[pytest.TestReport]] = {kind: stats[kind] for kind in ("error", "") if kind in stats}
         if "error" in stats:
             # An outage repeats one error hundreds of times. The summary counts them by cause instead.
@@ -37,10 +38,11 @@ class Summary:
         finally:
             stats.update(whole)
         if cannot_run:
-            terminalreporter.line(printable(f"plotchain: {cannot_run}"), red=True)
+            for line in cannot_run.split("\n"):
+                terminalreporter.line(printable(f"plotchain: {line}"), red=True)
         elif conclusion and conclusion.report:
             self._print_report(terminalreporter, conclusion.report, conclusion)
-        for line in self.plan:
+        for line in self.estimate:
             terminalreporter.line(line)
 
     def _print_report(self, out: pytest.TerminalReporter, report: Report, conclusion: Conclusion) -> None:
@@ -51,7 +53,8 @@ class Summary:
             out.line(printable(line), yellow=True)
         if report["gate"]:
             verdict, *details = map(printable, findings.gate(report))
-            out.line(verdict, bold=True, **{"green" if report["gate"]["verdict"] == "pass" else "red": True})
+            has_passed = report["gate"]["verdict"] == "pass"
+            out.line(verdict, bold=True, green=has_passed, red=not has_passed)
             for line in details:
                 out.line(line)
         path, *beside = conclusion.files

@@ -4,25 +4,44 @@ import json
 from pathlib import Path
 from typing import Any
 
-from plotchain._util.writing import write_text
+from plotchain._util.writing import FileKind, write_text
 from plotchain.reporting.entries import attempts
-from plotchain.reporting.schema import FORMAT, Attempt, FieldEntry, Report
+from plotchain.reporting.naming import public_dataset, settings_without_texts
+from plotchain.reporting.schema import FORMAT, Attempt, FieldEntry, ItemEntry, Report
 
-KIND = "baseline"
+# Also one that a merge has left with conflict markers.
+BASELINE_FILE = FileKind.starting("baseline", rb'(<{7}[^\n]*\s*)?\{[^{]{0,200}"kind":\s*"baseline"')
 _COLUMNS = ["answer", "truth", "margin", "error", "passed"]
-_OF_THE_RUN = ("plotchain", "model", "take", "probe", "settings", "dataset", "policy", "policy_sha256", "complete")
-_OF_AN_ITEM = ("id", "family", "difficulty", "level", "look", "sha256", "limits_sha256")
+_KEYS_OF_AN_ITEM = ("id", "family", "difficulty", "level", "look", "sha256", "limits_sha256")
 
 
 def write_baseline(report: Report, path: Path) -> None:
-    whole: dict[str, Any] = dict(report)
-    head = {"format": FORMAT, "kind": KIND, **{key: whole[key] for key in _OF_THE_RUN}, "columns": _COLUMNS}
-    rows = []
-    for item in whole["items"]:
-        row = {"id": item["id"], "replies": list(map(_packed, attempts(item)))}
-        rows.append(json.dumps(row | {key: item[key] for key in _OF_AN_ITEM if key in item}, separators=(",", ":")))
-    items = ",\n".join(rows)
-    write_text(path, json.dumps(head, indent=1).removesuffix("\n}") + f',\n "items": [\n{items}\n]}}\n')
+    head = {
+        "format": FORMAT,
+        "kind": "baseline",
+        "plotchain": report["plotchain"],
+        "model": report["model"],
+        "take": report["take"],
+        "probe": report["probe"],
+        "settings": settings_without_texts(report["settings"], report["setting_files"]),
+        "dataset": public_dataset(report["dataset"]),
+        "policy": report["policy"],
+        "policy_sha256": report["policy_sha256"],
+        "complete": report["complete"],
+        "coverage": report["coverage"],
+        "reply_ids": report["reply_ids"],
+        "columns": _COLUMNS,
+    }
+    lines = [f" {json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()]
+    rows = ",\n".join(map(_row, report["items"]))
+    write_text(path, BASELINE_FILE, "\n".join(["{", *lines, ' "items": [', rows, "]}", ""]))
+
+
+def _row(item: ItemEntry) -> str:
+    entry: dict[str, Any] = dict(item)
+    row = {"id": item["id"], "replies": list(map(_packed, attempts(item)))}
+    row |= {key: entry[key] for key in _KEYS_OF_AN_ITEM if entry[key] is not None}
+    return json.dumps(row, separators=(",", ":"))
 
 
 def unpacked_items(stored: dict[str, Any]) -> list[dict[str, Any]]:
@@ -30,15 +49,18 @@ def unpacked_items(stored: dict[str, Any]) -> list[dict[str, Any]]:
     items = []
     for row in stored["items"]:
         repeats = list(map(_unpacked, row["replies"]))
-        item = {key: row[key] for key in _OF_AN_ITEM if key in row} | min(repeats, key=lambda one: one["passed"])
-        items.append(item | ({"repeats": repeats} if repeats[1:] else {}))
+        item = {key: row[key] for key in _KEYS_OF_AN_ITEM if key in row}
+        item |= min(repeats, key=lambda attempt: attempt["passed"])
+        if len(repeats) > 1:
+            item["repeats"] = repeats
+        items.append(item)
     return items
 
 
 def _packed(attempt: Attempt) -> dict[str, Any]:
-    packed: dict[str, Any] = {"passed": attempt["passed"]} | (
-        {} if attempt["status"] == "ok" else {"status": attempt["status"]}
-    )
+    packed: dict[str, Any] = {"passed": attempt["passed"]}
+    if attempt["status"] != "ok":
+        packed["status"] = attempt["status"]
     for name, field in attempt["fields"].items():
         packed.setdefault("checkpoints" if field["checkpoint"] else "final", {})[name] = _columns(field)
     return packed

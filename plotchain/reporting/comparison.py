@@ -6,10 +6,13 @@ from itertools import combinations
 from typing import Any, TypedDict
 
 from plotchain._util.errors import PlotChainError
+from plotchain._util.text import printable
 from plotchain.reporting import paired, rates
-from plotchain.reporting.entries import attempts
-from plotchain.reporting.gate import FALSE_ALARMS, changes, run_name
-from plotchain.reporting.pairing import Pairing, check_comparable, setting_changes
+from plotchain.reporting.entries import replies_of
+from plotchain.reporting.error_ratio import error_ratio
+from plotchain.reporting.gate import coverage, ownership
+from plotchain.reporting.naming import public_dataset, run_name, setting_changes
+from plotchain.reporting.pairing import LEAST_SHARED, ItemPair, Match, both_answered, check_comparable, pair_items
 from plotchain.reporting.precision import precision
 from plotchain.reporting.schema import (
     AbsentValues,
@@ -30,6 +33,8 @@ from plotchain.reporting.schema import (
 from plotchain.reporting.summaries import absent_values, stability
 
 FORMAT = 1
+FALSE_ALARMS = 0.05
+_DIGITS_THAT_RANK = 6
 
 
 class Standing(TypedDict):
@@ -37,6 +42,7 @@ class Standing(TypedDict):
     model: str
     complete: bool
     totals: Totals
+    shared: Rate  # on the items that every run answered, which decides the rank
     families: dict[str, Rate]
     difficulties: dict[str, Rate]
     looks: dict[str, Rate]
@@ -49,6 +55,7 @@ class Standing(TypedDict):
     dataset_items: int
     probe: str | None
     settings: dict[str, Any] | None
+    setting_files: dict[str, str]
     causes: Causes | None  # An accepted baseline keeps none.
     caveats: list[str]
     gate_cautions: list[str]
@@ -72,12 +79,13 @@ class ChangedItem(TypedDict):
 
 
 class Pair(PairedTest):
-    """`lost` items pass for `first` and fail for `second`. `p` is two-sided."""
+    """`first` was given before `second`. `lost` items pass for `first` and fail for `second`. `p` is two-sided."""
 
     first: str
     second: str
     p_holm: float
     precision: ErrorRatio | None  # the second's errors over the first's
+    same_replies: bool  # Both runs were made from one recording, at least in part.
     setting_changes: list[str]
     dataset_changes: DatasetChanges | None
     lost_items: list[ChangedItem]
@@ -93,29 +101,53 @@ class Comparison(TypedDict):
 
 
 def compare_reports(reports: Sequence[Report], sources: Sequence[str] | None = None) -> Comparison:
-    """Complete runs rank before partial ones. `sources` name the reports in errors."""
+    """Ranks the runs on the items that all answered, and tests each against those given after it.
+
+    `sources` name the reports in errors.
+    """
     if not reports:
         raise PlotChainError("there is no report to compare")
     sources = sources or [f"report {number}" for number in range(1, len(reports) + 1)]
     for report, source in zip(reports, sources, strict=True):
-        check_comparable(reports[0], report, source, sources[0], side_by_side=True)
+        check_comparable(reports[0], report, sources[0], source, side_by_side=True)
+        for doubt in coverage.chosen_by_results(report):
+            raise PlotChainError(printable(f"{source}: cannot be compared: {doubt}"))
+    shared = _shared_items(reports, sources)
     names = _names(reports)
-    runs = [(_standing(names[position], position, report), report) for position, report in enumerate(reports)]
-    runs.sort(key=lambda run: (not run[0]["complete"], -(run[0]["totals"]["items"]["rate"] or 0)))
-    pairs = [
-        pair
-        for (first, before), (second, after) in combinations(runs, 2)
-        if (pair := _pair(first["name"], before, second["name"], after))
-    ]
-    for pair, adjusted in zip(pairs, paired.holm([pair["p"] for pair in pairs]), strict=True):
-        pair["p_holm"], pair["significant"] = adjusted, adjusted <= FALSE_ALARMS
+    positions = range(len(reports))
+    standings = [_standing(names[position], position, reports[position], shared[position]) for position in positions]
+    standings.sort(key=lambda run: _rank(shared[run["position"]], shared[0]))
     return {
         "format": FORMAT,
-        "dataset": reports[0]["dataset"],
+        "dataset": public_dataset(reports[0]["dataset"]),
         "policy": reports[0]["policy"],
-        "leaderboard": [standing for standing, _ in runs],
-        "pairs": pairs,
+        "leaderboard": standings,
+        "pairs": _pairs(reports, names),
     }
+
+
+def _shared_items(reports: Sequence[Report], sources: Sequence[str]) -> list[list[ItemEntry]]:
+    """For each run, its rows of the items that every run answered, in one order."""
+    partners = [
+        {first["id"]: own for first, own in both_answered(pair_items(reports[0]["items"], report["items"]).pairs)}
+        for report in reports
+    ]
+    ids = [item_id for item_id in partners[0] if all(item_id in found for found in partners)]
+    fewest = min(report["totals"]["items"]["total"] for report in reports)
+    if len(ids) < LEAST_SHARED * fewest:
+        raise PlotChainError(
+            printable(
+                f"{', '.join(sources)}: cannot be compared: they share only {len(ids):,} answered items, and the "
+                f"smallest run has {fewest:,}. Run them on one selection, such as the same --sample=N"
+            )
+        )
+    return [[found[item_id] for item_id in ids] for found in partners]
+
+
+def _rank(items: Sequence[ItemEntry], reference: Sequence[ItemEntry]) -> tuple[float, float]:
+    """More passes lead, and then smaller errors."""
+    errors = error_ratio(list(map(Match, items, reference)))
+    return -round(rates.item_rate(items)["passed"], _DIGITS_THAT_RANK), errors["ratio"] if errors else 1
 
 
 def _names(reports: Sequence[Report]) -> list[str]:
@@ -124,14 +156,16 @@ def _names(reports: Sequence[Report]) -> list[str]:
     return [name if times[name] == 1 else f"{name} [{number}]" for number, name in enumerate(names, start=1)]
 
 
-def _standing(name: str, position: int, report: Report) -> Standing:
-    items, cost = report["items"], report["cost"]["usd"]
-    totals, replies = rates.totals(items), sum(bool(attempt["reply"]) for item in items for attempt in attempts(item))
+def _standing(name: str, position: int, report: Report, shared: Sequence[ItemEntry]) -> Standing:
+    items = report["items"]
+    cost = report["cost"]["usd"]
+    replies = len(list(replies_of(items)))
     return {
         "name": name,
         "model": report["model"],
         "complete": report["complete"],
-        "totals": totals,
+        "totals": rates.totals(items),
+        "shared": rates.item_rate(shared),
         "families": rates.grouped(items, "family", rates.item_rate),
         "difficulties": rates.grouped(items, "difficulty", rates.item_rate),
         "looks": rates.grouped(items, "look", rates.item_rate),
@@ -144,43 +178,57 @@ def _standing(name: str, position: int, report: Report) -> Standing:
         "dataset_items": report["dataset"]["items"],
         "probe": report["probe"],
         "settings": report["settings"],
+        "setting_files": report["setting_files"],
         "causes": report["diagnosis"]["totals"] if replies else None,
-        "caveats": [caveat["message"] for caveat in report.get("caveats", [])],
-        "gate_cautions": report["gate"].get("cautions", []) if report["gate"] else [],
+        "caveats": [caveat["message"] for caveat in report["caveats"]],
+        "gate_cautions": report["gate"]["cautions"] if report["gate"] else [],
     }
 
 
-def _pair(first: str, before: Report, second: str, after: Report) -> Pair | None:
-    pairing = Pairing.of(after["items"], before["items"])
-    if not (by_item := changes(pairing.answered)):
-        return None
-    lost, gained = paired.lost_and_gained(by_item)
-    changed = list(zip(pairing.answered, by_item, strict=True))
+def _pairs(reports: Sequence[Report], names: Sequence[str]) -> list[Pair]:
+    compared = list(combinations(range(len(reports)), 2))
+    matches = [both_answered(pair_items(reports[new]["items"], reports[old]["items"]).pairs) for old, new in compared]
+    p_values = [paired.p_different(list(map(paired.outcomes_of, pairs))) for pairs in matches]
+    adjusted = paired.holm(p_values)
+    # Holm's procedure ends at this level, so intervals at the same level agree with its verdicts.
+    level = FALSE_ALARMS / max(1, sum(p > FALSE_ALARMS for p in adjusted))
+    found: list[Pair] = []
+    for (old, new), pairs, p, p_holm in zip(compared, matches, p_values, adjusted, strict=True):
+        outcomes = list(map(paired.outcomes_of, pairs))
+        change = paired.drop_test(outcomes, level / 2)
+        dataset_changes = coverage.dataset_changes(reports[new], reports[old])
+        found.append(
+            {
+                "first": names[old],
+                "second": names[new],
+                "items": change["items"],
+                "lost": change["lost"],
+                "gained": change["gained"],
+                "change_points": change["change_points"],
+                "ci95_points": change["ci95_points"],
+                "confidence": change["confidence"],
+                "p": p,
+                "p_holm": p_holm,
+                "significant": p_holm <= FALSE_ALARMS,
+                "precision": error_ratio(pairs, two_sided=True),
+                "same_replies": ownership.share_replies(reports[new], reports[old]),
+                "setting_changes": setting_changes(reports[new], reports[old]),
+                "dataset_changes": dataset_changes if any(dataset_changes.values()) else None,
+                "lost_items": [_changed_item(pair) for pair in pairs if paired.outcomes_of(pair).change < 0],
+                "gained_items": [_changed_item(pair) for pair in pairs if paired.outcomes_of(pair).change > 0],
+            }
+        )
+    return found
+
+
+def _changed_item(pair: ItemPair) -> ChangedItem:
     return {
-        "first": first,
-        "second": second,
-        "items": len(by_item),
-        "lost": lost,
-        "gained": gained,
-        "change_points": 100 * (gained - lost) / len(by_item),
-        "ci95_points": paired.bootstrap_interval(by_item),
-        "p": paired.p_different(lost, gained),
-        "p_holm": 1.0,
-        "significant": False,
-        "precision": paired.error_ratio(pairing.answered, two_sided=True),
-        "setting_changes": setting_changes(after, before),
-        "dataset_changes": pairing.changes
-        if pairing.changed or after["dataset"]["sha256"] != before["dataset"]["sha256"]
-        else None,
-        "lost_items": [_changed_item(*entries) for entries, change in changed if change < 0],
-        "gained_items": [_changed_item(*entries) for entries, change in changed if change > 0],
+        "id": pair.now["id"],
+        "family": pair.now["family"],
+        "truth": {name: field["truth"] for name, field in pair.now["fields"].items()},
+        "first": _answers(pair.before),
+        "second": _answers(pair.now),
     }
-
-
-def _changed_item(second: ItemEntry, first: ItemEntry) -> ChangedItem:
-    truth = {name: field["truth"] for name, field in second["fields"].items()}
-    sides = _answers(first), _answers(second)
-    return {"id": second["id"], "family": second["family"], "truth": truth, "first": sides[0], "second": sides[1]}
 
 
 def _answers(item: ItemEntry) -> Answers:

@@ -1,39 +1,61 @@
-"""One item's line in the report. It holds built-in types only, since it travels between xdist processes."""
+"""One item's row in the report."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
 from plotchain._util.reading import to_number
 from plotchain._util.text import clip, sha256
 from plotchain.dataset.item import Item
 from plotchain.models.reply import Reply
-from plotchain.reporting.schema import Attempt, FieldEntry, ItemEntry, ReplyEntry, Source, Status
-from plotchain.scoring.error_size import scaled_error
+from plotchain.reporting.schema import Attempt, FieldEntry, ItemEntry, ItemKey, ReplyEntry, Source, Status
 from plotchain.scoring.policy import Policy
 from plotchain.scoring.score import Score
 
-REPLY_CHARACTERS_KEPT = 10_000
+MOST_CHARACTERS_OF_A_REPLY = 10_000
+_FEWEST_CHARACTERS_OF_A_REPLY = 400
+_CHARACTERS_OF_ALL_REPLIES = 20_000_000
+_CHARACTERS_IN_A_REPLY_ID = 100
+
+
+def item_key(item: Item, policy: Policy) -> ItemKey:
+    """The digests are of what is asked and what is right, and of how near an answer must be."""
+    return {"id": item.id, "sha256": item.digest, "limits_sha256": sha256(json.dumps(policy.limits(item)))[:8]}
 
 
 def item_entry(item: Item, policy: Policy, repeats: Sequence[Attempt]) -> ItemEntry:
-    shown = min(repeats, key=lambda attempt: (None, False, True).index(attempt["passed"]))
-    entry = cast(ItemEntry, {"id": item.id, "family": item.family, "difficulty": item.difficulty, **shown})
-    if type(level := item.generation.get("level")) is int:
-        entry["level"] = level
-    if isinstance(look := item.generation.get("look"), str):
-        entry["look"] = _encodable(look) or ""
-    entry["sha256"], entry["limits_sha256"] = digests(item, policy)
-    if repeats[1:]:
-        entry["repeats"] = list(repeats)
-    return entry
+    level = item.generation.get("level")
+    look = item.generation.get("look")
+    row = {
+        **item_key(item, policy),
+        "family": item.family,
+        "difficulty": item.difficulty,
+        "level": level if type(level) is int else None,
+        "look": _encodable(look) if isinstance(look, str) else None,
+        **worst(repeats),
+    }
+    if len(repeats) > 1:
+        row["repeats"] = list(repeats)
+    return cast(ItemEntry, row)
 
 
-def digests(item: Item, policy: Policy) -> tuple[str, str]:
-    """Of what is asked and what is right, and of how near an answer must be. The item's id does not count."""
-    truths = [(name, item.truth[name], name in item.final_fields) for name in sorted(item.fields)]
-    content = json.dumps([item.prompt, item.image_sha256, truths])
-    return sha256(content)[:16], sha256(json.dumps(policy.limits(item)))[:8]
+def worst(repeats: Sequence[Attempt]) -> Attempt:
+    """The first without a reply, or else the first that failed."""
+    return min(repeats, key=lambda attempt: (is_answered(attempt), bool(attempt["passed"])))
+
+
+def is_answered(attempt: Attempt) -> bool:
+    """An item that lacks a reply is in no rate: nothing is known about the model."""
+    return attempt["passed"] is not None
+
+
+def passes_at_best(attempt: Attempt) -> bool:
+    """An attempt without a reply counts as passed, which gives the best case for a run that lacks some."""
+    return attempt["passed"] is not False
+
+
+def answered(items: Iterable[ItemEntry]) -> list[ItemEntry]:
+    return [item for item in items if is_answered(item)]
 
 
 def attempts(entry: Attempt) -> list[Attempt]:
@@ -41,11 +63,37 @@ def attempts(entry: Attempt) -> list[Attempt]:
     return cast(ItemEntry, entry).get("repeats") or [entry]
 
 
-def error_of(field: FieldEntry) -> float | None:
-    return field["error"] if "error" in field else scaled_error(field["answer"], field["truth"], field["allowed"])
+def replies_of(items: Iterable[Attempt]) -> Iterator[ReplyEntry]:
+    return (attempt["reply"] for item in items for attempt in attempts(item) if attempt["reply"])
 
 
-def scored_attempt(item: Item, score: Score, reply: Reply, source: Source, cost_usd: float | None) -> Attempt:
+def reply_id(reply: ReplyEntry) -> str:
+    """Tells one paid reply from another with the same words, under whatever name its recording is kept."""
+    return sha256(json.dumps([reply["recorded_at"], reply["latency_s"], reply["text"][:_CHARACTERS_IN_A_REPLY_ID]]))[
+        :12
+    ]
+
+
+def reply_ids(items: Iterable[ItemEntry]) -> list[str]:
+    """Of each item's first recorded reply, which every run on that recording has, whatever its repeats."""
+    firsts = (attempts(item)[0]["reply"] for item in items)
+    return [reply_id(reply) for reply in firsts if reply and reply["source"] != "computed"]
+
+
+def characters_kept(replies: int) -> int:
+    """How much of each reply a report of so many holds. The cassettes hold them whole."""
+    fair_share = _CHARACTERS_OF_ALL_REPLIES // replies
+    return max(_FEWEST_CHARACTERS_OF_A_REPLY, min(MOST_CHARACTERS_OF_A_REPLY, fair_share))
+
+
+def scored_attempt(
+    item: Item,
+    score: Score,
+    reply: Reply,
+    source: Source,
+    cost_usd: float | None,
+    characters: int = MOST_CHARACTERS_OF_A_REPLY,
+) -> Attempt:
     fields: dict[str, FieldEntry] = {
         name: {
             "truth": field.truth,
@@ -64,12 +112,13 @@ def scored_attempt(item: Item, score: Score, reply: Reply, source: Source, cost_
     }
     nested = reply.sent.get("generationConfig")
     details: ReplyEntry = {
-        "text": _encodable(reply.text) or "",
+        "text": _encodable(reply.text, characters) or "",
         "source": source,
         "strict_json": score.strict_json,
         "finish_reason": _encodable(reply.finish_reason),
         "model_version": _encodable(reply.model_version),
         "temperature": to_number((nested if isinstance(nested, dict) else reply.sent).get("temperature")),
+        "picture_shrunk_to": reply.sent.get("picture_shrunk_to"),
         "recorded_at": _encodable(reply.recorded_at),
         "latency_s": reply.latency_s,
         "tokens": {
@@ -87,6 +136,6 @@ def unanswered_attempt(status: Status, problem: str) -> Attempt:
     return {"status": status, "passed": None, "fields": {}, "reply": None, "problem": problem}
 
 
-def _encodable(text: str | None) -> str | None:
-    """Half of a surrogate pair, as a cut-off emoji leaves, would end an xdist run."""
-    return text and clip(text, REPLY_CHARACTERS_KEPT).encode(errors="backslashreplace").decode()
+def _encodable(text: str | None, characters: int = MOST_CHARACTERS_OF_A_REPLY) -> str | None:
+    """A cut-off emoji leaves half of a surrogate pair, which no file can hold."""
+    return text and clip(text, characters).encode(errors="backslashreplace").decode()

@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from plotchain.reporting import rates
-from plotchain.reporting.entries import attempts, error_of
+from plotchain.reporting.entries import attempts, is_answered
 from plotchain.reporting.schema import Attempt, ErrorSizes, FieldEntry, ItemEntry, Precision, ScaledRate
 
 SCALES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4)
-# Below the first, an answer is as good as exact. Above the second, it is as good as none.
-SMALLEST_ERROR, LARGEST_ERROR = 0.01, 100
 _ROUNDING = 1 + 1e-9
 
 
@@ -25,7 +23,7 @@ def precision(items: Sequence[ItemEntry]) -> Precision:
 def error_sizes(items: Sequence[ItemEntry]) -> ErrorSizes:
     """Of the final fields that have a number for both truth and answer."""
     fields = (field for item in items for attempt in _scored(item) for field in _final(attempt))
-    errors = [error for field in fields if (error := error_of(field)) is not None]
+    errors = [error for field in fields if (error := field["error"]) is not None]
     if not errors:
         return {"fields": 0, "median_error": None, "p90_error": None, "bias": None}
     sizes = sorted(map(abs, errors))
@@ -36,16 +34,6 @@ def error_sizes(items: Sequence[ItemEntry]) -> ErrorSizes:
         # One wild answer would otherwise decide the mean.
         "bias": fmean(max(-SCALES[-1], min(SCALES[-1], error)) for error in errors),
     }
-
-
-def mean_log_error(item: Attempt, names: Sequence[str]) -> float:
-    """Over these fields and all repeats. No number counts as the largest error, so abstaining never looks precise."""
-    errors = (error_of(attempt["fields"][name]) for attempt in attempts(item) for name in names)
-    sizes = (
-        LARGEST_ERROR if error is None else min(LARGEST_ERROR, max(SMALLEST_ERROR, abs(error))) for error in errors
-    )
-    # To the digits that a baseline file keeps, so that a run is exactly as precise as its own baseline.
-    return fmean(math.log(float(f"{size:.4g}")) for size in sizes)
 
 
 def _pass_rates(scored: Sequence[Attempt]) -> list[ScaledRate]:
@@ -59,7 +47,7 @@ def _pass_rates(scored: Sequence[Attempt]) -> list[ScaledRate]:
 
 def _scale_needed(field: FieldEntry) -> float:
     """The verdict decides at the limit itself, and for an absent value."""
-    if (error := error_of(field)) is None:
+    if (error := field["error"]) is None:
         return 0 if field["passed"] else math.inf
     return min(1, abs(error) / _ROUNDING) if field["passed"] else max(_ROUNDING, abs(error) / _ROUNDING)
 
@@ -69,7 +57,7 @@ def _share_within(needed: Sequence[float], scale: float) -> float | None:
 
 
 def _scored(item: Attempt) -> list[Attempt]:
-    return [] if item["passed"] is None else attempts(item)
+    return attempts(item) if is_answered(item) else []
 
 
 def _final(attempt: Attempt) -> Iterator[FieldEntry]:

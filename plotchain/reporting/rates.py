@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
-from plotchain.reporting.entries import attempts
+from plotchain.reporting.entries import attempts, is_answered
 from plotchain.reporting.schema import Attempt, Count, ItemEntry, Rate, Totals
 
 Z_95 = 1.959963984540054
@@ -52,17 +52,10 @@ def tidy(count: Count) -> Count:
 
 def pass_share(item: Attempt) -> Count | None:
     """None for an item that lacks a reply: it is in no rate."""
-    if item["passed"] is None:
+    if not is_answered(item):
         return None
     repeats = attempts(item)
     return sum(bool(attempt["passed"]) for attempt in repeats) / len(repeats)
-
-
-def checkpoint_share(item: Attempt) -> Count | None:
-    """How often all checkpoints passed. None for an item without any."""
-    if item["passed"] is None or not any(field["checkpoint"] for field in item.get("fields", {}).values()):
-        return None
-    return _field_counts(item).all_checkpoints
 
 
 def item_rate(items: Sequence[Attempt]) -> Rate:
@@ -72,18 +65,21 @@ def item_rate(items: Sequence[Attempt]) -> Rate:
 def derived_rate(items: Sequence[Attempt]) -> Rate:
     """Of the final fields that have a formula."""
     clusters = []
-    for repeats in (attempts(item) for item in items if item["passed"] is not None):
+    for repeats in (attempts(item) for item in items if is_answered(item)):
         fields = [field for attempt in repeats for field in attempt["fields"].values()]
         verdicts = [field["passed"] for field in fields if field["derived"] and not field["checkpoint"]]
         clusters.append((sum(verdicts) / len(repeats), len(verdicts) // len(repeats)))
     return clustered_rate(clusters)
 
 
-def totals(items: Sequence[Attempt]) -> Totals:
-    answered = [item for item in items if item["passed"] is not None]
-    counts = list(map(_field_counts, answered))
+def totals(items: Iterable[Attempt]) -> Totals:
+    shares = []
+    counts = []
+    for item in filter(is_answered, items):
+        shares.append(pass_share(item))
+        counts.append(_field_counts(item))
     return {
-        "items": item_rate(answered),
+        "items": rate(shares),
         "fields": clustered_rate(
             (own.final + own.checkpoints, own.finals_asked + own.checkpoints_asked) for own in counts
         ),
@@ -122,13 +118,13 @@ def grouped(
 ) -> dict[str, Summary]:
     groups: dict[str, list[ItemEntry]] = {}
     for item in items:
-        if (name := item.get(key)) is not None:
-            groups.setdefault(str(name), []).append(item)
+        if (name := item[key]) is not None:
+            groups.setdefault(name, []).append(item)
     return {
-        name: summarize(groups[name]) for name in sorted(groups, key=_by_difficulty if key == "difficulty" else str)
+        name: summarize(groups[name]) for name in sorted(groups, key=difficulty_order if key == "difficulty" else str)
     }
 
 
-def _by_difficulty(name: str) -> tuple[int, int, str]:
+def difficulty_order(name: str) -> tuple[int, int, str]:
     level = re.fullmatch(r"level(\d{1,9})", name)
-    return _DIFFICULTY_ORDER.get(name, 3), int(level[1]) if level else 0, name
+    return _DIFFICULTY_ORDER.get(name, len(_DIFFICULTY_ORDER)), int(level[1]) if level else 0, name

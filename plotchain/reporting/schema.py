@@ -1,6 +1,6 @@
 """The shape of the JSON report. docs/formats.md explains each key.
 
-Keys that the first release did not write are `NotRequired`. `load_report` adds those that follow from its answers.
+`load_report` upgrades what an earlier release wrote, so all other code can count on every key.
 """
 
 from typing import Any, Literal, NotRequired
@@ -14,6 +14,7 @@ FORMAT = 1
 Status = Literal["ok", "empty", "truncated", "refused", "unparsable", "error", "missing"]
 Source = Literal["live", "replayed", "computed"]
 Verdict = Literal["pass", "regressed", "incomplete"]
+CoverageKind = Literal["whole", "selection", "sample", "earlier_results"]
 
 
 # A whole number, except under --repeats: an item that passes two times of three counts as two thirds.
@@ -45,9 +46,9 @@ class FieldEntry(TypedDict):
     derived: bool
     cause: Cause | None
     wrong_reads: bool
-    error: NotRequired[float | None]
-    mistake: NotRequired[Mistake | None]
-    abstained: NotRequired[bool]
+    error: float | None
+    mistake: Mistake | None
+    abstained: bool
 
 
 class Tokens(TypedDict):
@@ -64,6 +65,7 @@ class ReplyEntry(TypedDict):
     finish_reason: str | None
     model_version: str | None
     temperature: float | None
+    picture_shrunk_to: list[int] | None
     recorded_at: str | None
     latency_s: float | None
     tokens: Tokens
@@ -80,17 +82,30 @@ class Attempt(TypedDict):
     problem: str | None
 
 
-class ItemEntry(Attempt):
-    """Of several repeats, the row itself is the first without a reply, or else the first that failed."""
+class ItemKey(TypedDict):
+    """What finds an item in another run. The first release stored no digests."""
 
     id: str
+    sha256: str | None
+    limits_sha256: str | None
+
+
+class ItemEntry(Attempt, ItemKey):
+    """Of several repeats, the row itself is the first without a reply, or else the first that failed."""
+
     family: str
     difficulty: str
-    level: NotRequired[int]
-    look: NotRequired[str]
-    sha256: NotRequired[str]
-    limits_sha256: NotRequired[str]
+    level: int | None
+    look: str | None
     repeats: NotRequired[list[Attempt]]
+
+
+class Coverage(TypedDict):
+    """Which of its dataset's items a run is about. `unselected` is None where an earlier release did not say."""
+
+    kind: CoverageKind
+    unsampled: list[ItemKey]
+    unselected: list[ItemKey] | None
 
 
 class DatasetEntry(TypedDict):
@@ -98,7 +113,8 @@ class DatasetEntry(TypedDict):
     sha256: str
     items: int
     suite: str | None
-    seed: int | None
+    seed: int | None  # Only a public one: any other would give back a private suite.
+    path: str | None  # From the working folder or the report's, if it lies in one of them.
 
 
 class Causes(TypedDict):
@@ -106,9 +122,9 @@ class Causes(TypedDict):
     reasoning: int
     both: int
     no_answer: int
-    invented: NotRequired[int]
-    format: NotRequired[int]
-    mistakes: NotRequired[dict[Mistake, int]]
+    invented: int
+    format: int
+    mistakes: dict[Mistake, int]
     right_on_wrong_reads: int
     derived_fields: Rate
 
@@ -128,7 +144,9 @@ class Latency(TypedDict):
 class Cost(TypedDict):
     usd: float | None
     this_run_usd: float | None
-    failed_attempts_usd: NotRequired[float]
+    failed_attempts_usd: float
+    unpriced_attempts: int
+    at_least_usd: float
 
 
 class ErrorSizes(TypedDict):
@@ -178,6 +196,8 @@ class ErrorRatio(TypedDict):
     ci95: list[float] | None
     p: float
     significant: bool
+    # Where many errors are too small to tell apart, the ratio understates the difference, and these medians show it.
+    medians_under_floor: list[float] | None
 
 
 class DatasetChanges(TypedDict):
@@ -194,32 +214,58 @@ class PairedTest(TypedDict):
     ci95_points: list[float]
     p: float
     significant: bool
+    confidence: float  # of the interval: 0.95, or more where the test shares its false alarms with others
 
 
 class Change(PairedTest):
     alpha: float
 
 
-class Gate(TypedDict):
+class Evidence(TypedDict):
+    """What a gate found against its baseline. Without one, or without a shared item, each is None or empty."""
+
+    baseline: str | None
+    setting_changes: list[str]
+    dataset_changes: DatasetChanges | None
+    unpaired: int
+    overall: Change | None
+    families: dict[str, Change]
+    invented: Change | None
+    checkpoints: Change | None
+    precision: ErrorRatio | None
+    worst_families: list[str]
+    lost: list[str]
+    gained: list[str]
+    lost_to_non_answers: dict[str, int]
+    detectable_drop_points: float | None
+
+
+def no_evidence() -> Evidence:
+    return {
+        "baseline": None,
+        "setting_changes": [],
+        "dataset_changes": None,
+        "unpaired": 0,
+        "overall": None,
+        "families": {},
+        "invented": None,
+        "checkpoints": None,
+        "precision": None,
+        "worst_families": [],
+        "lost": [],
+        "gained": [],
+        "lost_to_non_answers": {},
+        "detectable_drop_points": None,
+    }
+
+
+class Gate(Evidence):
     verdict: Verdict
     reasons: list[str]
+    cautions: list[str]
     max_drop: float | None
     min_pass_rate: float | None
-    baseline: NotRequired[str]
-    overall: NotRequired[Change]
-    families: NotRequired[dict[str, Change]]
-    worst_families: NotRequired[list[str]]
-    lost: NotRequired[list[str]]
-    gained: NotRequired[list[str]]
-    lost_to_non_answers: NotRequired[dict[str, int]]
-    unpaired: NotRequired[int]
-    detectable_drop_points: NotRequired[float | None]
-    max_error_ratio: NotRequired[float | None]
-    cautions: NotRequired[list[str]]
-    precision: NotRequired[ErrorRatio | None]
-    checkpoints: NotRequired[Change | None]
-    dataset_changes: NotRequired[DatasetChanges]
-    setting_changes: NotRequired[list[str]]
+    max_error_ratio: float | None
 
 
 class Summaries(TypedDict):
@@ -235,14 +281,15 @@ class Summaries(TypedDict):
     families: dict[str, Totals]
     difficulties: dict[str, Totals]
     diagnosis: Diagnosis
-    looks: NotRequired[dict[str, Totals]]
-    precision: NotRequired[Precision]
-    absent_values: NotRequired[AbsentValues]
-    stability: NotRequired[Stability]
+    looks: dict[str, Totals]
+    precision: Precision
+    absent_values: AbsentValues
+    stability: Stability
 
 
 class Report(Summaries):
     format: int
+    kind: Literal["report", "baseline"]  # An accepted baseline has no replies, causes or costs.
     plotchain: str
     created_at: str
     model: str
@@ -250,12 +297,17 @@ class Report(Summaries):
     probe: str | None
     endpoint: str | None
     settings: dict[str, Any] | None
+    setting_files: dict[str, str]
+    answered_by: str | None
+    replay: bool
+    reply_ids: list[str] | None
     dataset: DatasetEntry
     policy: str
     policy_sha256: str
+    coverage: Coverage
     complete: bool
     stopped: str | None
-    caveats: NotRequired[list[Caveat]]
+    caveats: list[Caveat]
     retries: int
     blind_floor: Totals | None
     gate: Gate | None

@@ -6,15 +6,17 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from plotchain.reporting import rates
-from plotchain.reporting.entries import attempts
+from plotchain.reporting.entries import answered, attempts, replies_of
 from plotchain.reporting.precision import precision
 from plotchain.reporting.schema import (
     AbsentValues,
     Attempt,
     Causes,
+    Cost,
     FieldEntry,
     ItemEntry,
     Latency,
+    ReplyEntry,
     Share,
     Source,
     Stability,
@@ -24,12 +26,12 @@ from plotchain.reporting.schema import (
 from plotchain.scoring.diagnosis import Mistake
 
 
-def summarize(items: Sequence[ItemEntry], failed_attempts_usd: float = 0.0) -> Summaries:
+def summarize(items: Sequence[ItemEntry], failed_attempts_usd: float = 0.0, unpriced_attempts: int = 0) -> Summaries:
     asked = [attempt for item in items for attempt in attempts(item)]
-    replies = [attempt["reply"] for attempt in asked if attempt["reply"]]
+    replies = list(replies_of(items))
     tokens = [reply["tokens"] for reply in replies]
-    statuses, sources = Counter(attempt["status"] for attempt in asked), Counter(reply["source"] for reply in replies)
-    bought = [reply["cost_usd"] for reply in replies if reply["source"] == "live"]
+    statuses = Counter(attempt["status"] for attempt in asked)
+    sources = Counter(reply["source"] for reply in replies)
     return {
         "totals": rates.totals(items),
         "precision": precision(items),
@@ -45,11 +47,7 @@ def summarize(items: Sequence[ItemEntry], failed_attempts_usd: float = 0.0) -> S
             "output": _sum_of_known(used["output"] for used in tokens),
             "reasoning": _sum_of_known(used["reasoning"] for used in tokens),
         },
-        "cost": {
-            "usd": whole_cost([reply["cost_usd"] for reply in replies]),
-            "this_run_usd": whole_cost([*bought, failed_attempts_usd]),
-            "failed_attempts_usd": failed_attempts_usd,
-        },
+        "cost": cost(replies, failed_attempts_usd, unpriced_attempts),
         "families": rates.grouped(items, "family", rates.totals),
         "difficulties": rates.grouped(items, "difficulty", rates.totals),
         "looks": rates.grouped(items, "look", rates.totals),
@@ -61,7 +59,7 @@ def absent_values(items: Sequence[ItemEntry]) -> AbsentValues:
     final = _final_fields(items)
     return {
         "invented": _share([field["answer"] is not None for field in final if field["truth"] is None]),
-        "abstained": _share([field.get("abstained", False) for field in final if field["truth"] is not None]),
+        "abstained": _share([field["abstained"] for field in final if field["truth"] is not None]),
     }
 
 
@@ -74,14 +72,28 @@ def stability(items: Sequence[ItemEntry]) -> Stability:
     }
 
 
-def whole_cost(costs: Sequence[float | None]) -> float | None:
+def cost(replies: Sequence[ReplyEntry], failed_attempts_usd: float = 0.0, unpriced_attempts: int = 0) -> Cost:
+    """`unpriced_attempts` may have been billed, as a call that timed out is, but nobody said for how much."""
+    costs = [reply["cost_usd"] for reply in replies]
+    bought = [reply["cost_usd"] for reply in replies if reply["source"] == "live"]
+    return {
+        "usd": _whole_cost(costs),
+        "this_run_usd": None if unpriced_attempts else _whole_cost([*bought, failed_attempts_usd]),
+        "failed_attempts_usd": failed_attempts_usd,
+        "unpriced_attempts": unpriced_attempts,
+        "at_least_usd": sum(filter(None, costs)) + failed_attempts_usd,
+    }
+
+
+def _whole_cost(costs: Sequence[float | None]) -> float | None:
     """A sum with unknown parts would understate the bill."""
     return None if None in costs else float(sum(cost or 0 for cost in costs))
 
 
 def _causes(items: Sequence[ItemEntry]) -> Causes:
     final = _final_fields(items)
-    counts, mistakes = Counter(field["cause"] for field in final), Counter(field.get("mistake") for field in final)
+    counts = Counter(field["cause"] for field in final)
+    mistakes = Counter(field["mistake"] for field in final)
     return {
         "perception": counts["perception"],
         "reasoning": counts["reasoning"],
@@ -96,7 +108,7 @@ def _causes(items: Sequence[ItemEntry]) -> Causes:
 
 
 def _final_fields(items: Sequence[ItemEntry]) -> list[FieldEntry]:
-    scored = (attempt for item in items if item["passed"] is not None for attempt in attempts(item))
+    scored = (attempt for item in answered(items) for attempt in attempts(item))
     return [field for attempt in scored for field in attempt["fields"].values() if not field["checkpoint"]]
 
 
@@ -108,7 +120,8 @@ def _latency(asked: Sequence[Attempt]) -> Latency:
     timed = [(s, len(one["fields"])) for one in asked if one["reply"] and (s := one["reply"]["latency_s"]) is not None]
     if not timed:
         return {"mean_s": None, "mean_per_field_s": None, "median_s": None, "p95_s": None}
-    seconds, count = sorted(s for s, _ in timed), len(timed)
+    seconds = sorted(s for s, _ in timed)
+    count = len(timed)
     return {
         "mean_s": sum(seconds) / count,
         # The paper's mean, which counts a reply once for each of its fields.

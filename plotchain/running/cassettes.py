@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.reading import read_object
-from plotchain._util.text import clip, printable, safe_name, sha256
+from plotchain._util.reading import read_object, to_number
+from plotchain._util.text import safe_name, sha256
 from plotchain._util.writing import write_once
 from plotchain.models.endings import judged_again
 from plotchain.models.names import DEFAULT_TAKE, Model
@@ -20,6 +20,10 @@ from plotchain.running.request import Request
 
 FORMAT = 1
 HEADER = "recording.json"
+# A longer reply is read again when it is needed, so that a large recording is never in memory whole.
+_CHARACTERS_HELD = 600
+
+Price = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -31,48 +35,47 @@ class Header:
     endpoint: str | None
     settings: dict[str, Any]
     imported_from: str | None = None
+    setting_files: dict[str, str] = field(default_factory=dict)
 
     @property
     def settings_sha256(self) -> str:
         chosen = {key: value for key, value in self.settings.items() if value is not None}
         return sha256(json.dumps(chosen, sort_keys=True))[:16]
 
-    def differences(self, wanted: "Header") -> list[str]:
-        mine, theirs = ({"endpoint": header.endpoint, **header.settings} for header in (self, wanted))
-        return [
-            f"{key} {clip(json.dumps(mine.get(key)), 140)}, not {clip(json.dumps(theirs.get(key)), 140)}"
-            for key in theirs | mine
-            if mine.get(key) != theirs.get(key)
-        ]
+    @property
+    def model_sha256(self) -> str:
+        return sha256(json.dumps([self.provider, self.model, self.endpoint]))[:16]
 
 
 @dataclass(frozen=True, slots=True)
 class Cassette:
-    """A reply, with digests of the settings and of the user's code that made it. The first release stored neither."""
+    """A reply, with digests of what made it. Earlier releases stored fewer of them."""
 
+    item: str
+    prompt_sha256: str
+    image_sha256: str | None
     reply: Reply
     settings_sha256: str | None = None
+    model_sha256: str | None = None
     sources: dict[str, str] = field(default_factory=dict)
+    price: Price | None = None  # as `--price` gave it
+
+    @classmethod
+    def of(cls, request: Request, reply: Reply, header: Header, **origin: Any) -> "Cassette":
+        digests = header.settings_sha256, header.model_sha256
+        return cls(request.item.id, request.prompt_sha256, request.image_sha256, reply, *digests, **origin)
+
+    def answers(self, request: Request) -> bool:
+        return self.prompt_sha256 == request.prompt_sha256 and self.image_sha256 == request.image_sha256
 
 
 class Recording:
     def __init__(self, cassettes: Path, model: Model, take: str = DEFAULT_TAKE, probe: str | None = None) -> None:
         self.folder = cassettes / safe_name(model.label) / (safe_name(take) + (f"+{probe}" if probe else ""))
         self._provider = model.provider
-        self._loaded: dict[str, Cassette] = {}
 
     def path(self, request: Request) -> Path:
         return self.folder / _file_name(request)
-
-    def has(self, request: Request) -> bool:
-        """A damaged cassette counts: it was paid for, and may be restored."""
-        try:
-            return self.cassette(request) is not None
-        except PlotChainError:
-            return True
-
-    def has_replies(self) -> bool:
-        return any(self._reply_files())
 
     def header(self) -> Header | None:
         path = self.folder / HEADER
@@ -80,94 +83,95 @@ class Recording:
             return None
         stored = read_object(path, FORMAT)
         texts = [stored.get(key) for key in ("provider", "model", "endpoint", "imported_from")]
-        if not isinstance(stored.get("settings"), dict) or not all(isinstance(text, str | None) for text in texts):
+        tables: list[Any] = [stored.get("settings"), stored.get("setting_files", {})]
+        if not all(isinstance(text, str | None) for text in texts) or not all(type(table) is dict for table in tables):
             raise PlotChainError(f"{path}: is damaged; restore it")
         provider, model, endpoint, imported_from = texts
-        return Header(str(provider), str(model), endpoint, stored["settings"], imported_from)
+        settings, setting_files = tables
+        return Header(str(provider), str(model), endpoint, settings, imported_from, setting_files)
 
-    def check_continues(self, wanted: Header) -> None:
-        """One recording never mixes the answers of two endpoints or two sets of settings."""
-        header = self.header()
-        if header is None:
-            # The header is written before the first reply, so look again in case another run has just done both.
-            if self.has_replies() and self.header() is None:
-                raise PlotChainError(f"{self.folder / HEADER}: is missing; restore it, or record anew with --take=NAME")
-        elif differences := header.differences(wanted):
-            raise PlotChainError(
-                printable(
-                    f"{self.folder} was recorded with {'; '.join(differences)}. "
-                    "Pass --take=NAME for a new recording, or --replay to use this one"
-                )
-            )
+    def has_replies(self) -> bool:
+        return any(self._reply_files())
 
-    def load(self, request: Request) -> Reply | None:
-        cassette = self.cassette(request)
-        return cassette.reply if cassette else None
+    def cassettes(self) -> list[Cassette]:
+        """All that can be read, to see what made them. Long replies are cut."""
+        return list(self._held.values())
 
-    def cassette(self, request: Request) -> Cassette | None:
+    def has(self, request: Request) -> bool:
+        """A damaged cassette counts: it was paid for, and may be restored."""
+        try:
+            return self.load(request) is not None
+        except PlotChainError:
+            return True
+
+    def load(self, request: Request) -> Cassette | None:
         """None also for a server's trouble that was recorded as a reply."""
         name = _file_name(request)
-        if name not in self._loaded:
-            if not os.path.lexists(path := self.folder / name):
+        cassette = self._held.get(name)
+        if cassette is None or len(cassette.reply.text) >= _CHARACTERS_HELD:
+            if not os.path.lexists(self.folder / name):
                 return None
-            cassette = _read_cassette(path, request)
-            if (reply := judged_again(cassette.reply, self._provider, request.item.fields)) is None:
-                return None
-            self._loaded[name] = cassette if reply is cassette.reply else replace(cassette, reply=reply)
-        return self._loaded[name]
+            cassette = _read_cassette(self.folder / name)
+            self._held[name] = _shortened(cassette)
+        if not cassette.answers(request):
+            raise _damage(f"{self.folder / name}: its digests are not those of its name")
+        reply = judged_again(cassette.reply, self._provider, request.item.fields)
+        if reply is None:
+            return None
+        return cassette if reply is cassette.reply else replace(cassette, reply=reply)
 
-    def store(self, header: Header, request: Request, reply: Reply, sources: dict[str, str] | None = None) -> Reply:
-        """Returns the reply that the recording now holds: an earlier one is never overwritten."""
+    def store(self, header: Header, request: Request, cassette: Cassette) -> Cassette:
+        """Returns the cassette that the recording now holds: an earlier one is never overwritten."""
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self.folder / HEADER).exists():
             write_once(self.folder / HEADER, _serialized(asdict(header)))
-        self.check_continues(header)
-        identity = {
-            "item": request.item.id,
-            "prompt_sha256": request.prompt_sha256,
-            "image_sha256": request.image_sha256,
-        }
-        origin = {"settings_sha256": header.settings_sha256} | ({"sources": sources} if sources else {})
         path = self.path(request)
-        while not write_once(path, _serialized(identity | asdict(reply) | origin)):
+        while not write_once(path, _serialized(_as_stored(cassette))):
             if earlier := self.load(request):
                 return earlier
             names = (path.with_name(f"{path.name}.outage-{number}") for number in count(1))
             path.rename(next(name for name in names if not name.exists()))
-        return reply
+        self._held[path.name] = _shortened(cassette)
+        return cassette
 
     def explain_miss(self, request: Request) -> str:
         if os.path.lexists(self.path(request)):
             return "what was recorded is a server's trouble, not a reply; run without --replay to ask again"
-        return self.changed_since_recorded(request) or (
-            f"repeat {request.repeat + 1} is not recorded in {self.folder}"
-            if request.repeat
-            else f"nothing recorded for this item in {self.folder}"
-        )
+        if change := self.changed_since_recorded(request):
+            return change
+        if request.repeat:
+            return f"repeat {request.repeat + 1} is not recorded in {self.folder}"
+        return f"nothing recorded for this item in {self.folder}"
 
     def changed_since_recorded(self, request: Request) -> str | None:
         """How the item differs from one of the same id that has a reply here."""
-        recorded = self._digests_by_item.get(request.item.id, [])
-        if not recorded or (request.prompt_sha256, request.image_sha256) in recorded:
+        recorded = self._by_item.get(request.item.id, [])
+        if not recorded or any(cassette.answers(request) for cassette in recorded):
             return None
-        prompt, image = recorded[0]
-        if prompt != request.prompt_sha256 and image != request.image_sha256:
-            return "the prompt and the image differ from the recorded ones"
-        return f"the {'image' if prompt == request.prompt_sha256 else 'prompt'} differs from the recorded one"
+        if recorded[0].prompt_sha256 == request.prompt_sha256:
+            return "the image differs from the recorded one"
+        if recorded[0].image_sha256 == request.image_sha256:
+            return "the prompt differs from the recorded one"
+        return "the prompt and the image differ from the recorded ones"
 
     def _reply_files(self) -> Iterator[Path]:
         return self.folder.glob("[0-9a-f]*-*.json")
 
     @cached_property
-    def _digests_by_item(self) -> dict[str, list[tuple[object, object]]]:
-        found: dict[str, list[tuple[object, object]]] = {}
-        for path in sorted(self._reply_files()):
+    def _held(self) -> dict[str, Cassette]:
+        held = {}
+        for path in sorted(self._reply_files(), key=str):
             try:
-                stored = read_object(path, FORMAT)
+                held[path.name] = _shortened(_read_cassette(path))
             except PlotChainError:
                 continue  # It is named when its own item is loaded.
-            digests = stored.get("prompt_sha256"), stored.get("image_sha256")
-            found.setdefault(str(stored.get("item")), []).append(digests)
+        return held
+
+    @cached_property
+    def _by_item(self) -> dict[str, list[Cassette]]:
+        found: dict[str, list[Cassette]] = {}
+        for cassette in self.cassettes():
+            found.setdefault(cassette.item, []).append(cassette)
         return found
 
 
@@ -177,23 +181,64 @@ def _file_name(request: Request) -> str:
     return f"{request.prompt_sha256[:12]}-{(request.image_sha256 or 'none')[:16]}{duplicate}{repeat}.json"
 
 
+def _shortened(cassette: Cassette) -> Cassette:
+    if len(cassette.reply.text) <= _CHARACTERS_HELD:
+        return cassette
+    return replace(cassette, reply=replace(cassette.reply, text=cassette.reply.text[:_CHARACTERS_HELD]))
+
+
 def _serialized(content: dict[str, Any]) -> str:
     return json.dumps({"format": FORMAT, **content}, indent=1) + "\n"
 
 
-def _read_cassette(path: Path, request: Request) -> Cassette:
-    place = ""
+def _as_stored(cassette: Cassette) -> dict[str, Any]:
+    return {
+        "item": cassette.item,
+        "prompt_sha256": cassette.prompt_sha256,
+        "image_sha256": cassette.image_sha256,
+        **asdict(cassette.reply),
+        "settings_sha256": cassette.settings_sha256,
+        "model_sha256": cassette.model_sha256,
+        "sources": cassette.sources,
+        "price": cassette.price,
+    }
+
+
+def _read_cassette(path: Path) -> Cassette:
     try:
         stored = read_object(path, FORMAT)
-        place = f"{path}: "
-        sound = {
-            "prompt_sha256": stored.get("prompt_sha256") == request.prompt_sha256,
-            "image_sha256": stored.get("image_sha256") == request.image_sha256,
-            "settings_sha256": isinstance(stored.get("settings_sha256"), str | None),
-            "sources": isinstance(stored.get("sources", {}), dict),
-        }
-        if wrong := [key for key, right in sound.items() if not right]:
-            raise PlotChainError(f'"{wrong[0]}" is missing or wrong')
-        return Cassette(Reply.from_stored(stored), stored.get("settings_sha256"), stored.get("sources", {}))
     except PlotChainError as error:
-        raise PlotChainError(f"damaged cassette {place}{error}. Restore it, or delete it to ask again") from error
+        raise _damage(error) from error
+    try:
+        return _from_stored(stored)
+    except PlotChainError as error:
+        raise _damage(f"{path}: {error}") from error
+
+
+def _from_stored(stored: dict[str, Any]) -> Cassette:
+    price = stored.get("price")
+    sound = {
+        "prompt_sha256": isinstance(stored.get("prompt_sha256"), str),
+        "image_sha256": isinstance(stored.get("image_sha256"), str | None),
+        "settings_sha256": isinstance(stored.get("settings_sha256"), str | None),
+        "model_sha256": isinstance(stored.get("model_sha256"), str | None),
+        "sources": isinstance(stored.get("sources", {}), dict),
+        "price": price is None or (type(price) is list and len(price) == 2 and list(map(to_number, price)) == price),
+    }
+    for key, is_right in sound.items():
+        if not is_right:
+            raise PlotChainError(f'"{key}" is missing or wrong')
+    return Cassette(
+        item=str(stored.get("item")),
+        prompt_sha256=stored["prompt_sha256"],
+        image_sha256=stored.get("image_sha256"),
+        reply=Reply.from_stored(stored),
+        settings_sha256=stored.get("settings_sha256"),
+        model_sha256=stored.get("model_sha256"),
+        sources=stored.get("sources", {}),
+        price=(price[0], price[1]) if price else None,
+    )
+
+
+def _damage(problem: object) -> PlotChainError:
+    return PlotChainError(f"damaged cassette {problem}. Restore it, or delete it to ask again")

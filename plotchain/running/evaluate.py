@@ -2,25 +2,25 @@
 
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from contextlib import closing
 from datetime import UTC, datetime
-from json import dumps
 from typing import Any
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.text import printable, quoted, suggestion
+from plotchain._util.options import given_as_keywords
+from plotchain._util.terminal import redacted_output
+from plotchain._util.text import printable, quoted
 from plotchain.dataset.loading import Dataset
+from plotchain.models.redaction import redact
 from plotchain.reporting.schema import Report
-from plotchain.running import flags
-from plotchain.running.options import RunOptions
-from plotchain.running.plan import Plan
-from plotchain.running.replies import Replies
+from plotchain.running.options import ALL_OPTIONS, RunOptions
+from plotchain.running.outputs import withdraw_summary
 from plotchain.running.run import Run
+from plotchain.running.sources.base import Consumer
 
 _log = logging.getLogger("plotchain")
-_KEYWORDS = {
-    option[2:].replace("-", "_"): (option, metavar) for option, metavar, _ in flags.ALL if option != "--dry-run"
-}
+_KEYWORDS = [option for option in ALL_OPTIONS if option.keyword != "dry_run"]
 
 
 def evaluate(
@@ -34,39 +34,32 @@ def evaluate(
     if not (isinstance(model, str) or callable(model)):
         raise PlotChainError(f"the model must be a name or a function, not {quoted(model)}")
     function = model if callable(model) else None
-    options |= {
-        "model": None if function else model,
-        "dataset": dataset.source if isinstance(dataset, Dataset) else dataset,
-    }
+    options["model"] = None if function else model
+    options["dataset"] = dataset.source if isinstance(dataset, Dataset) else dataset
     if function and options.get("take") is None:
         options["take"] = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.urandom(3).hex()}"
-    plan = Plan(RunOptions.parse(_as_given(options), function))
-    run = Run(plan)
-    run.prepare(writes_files=plan.options.report is not None)
-    replies = Replies(
-        plan,
-        lambda message: _log.info("%s", printable(message)),
-        concurrency=plan.options.concurrency or 1,
-    )
-    conclusion = run.execute(replies)
-    if replies.was_interrupted:
-        raise KeyboardInterrupt
+    checked = RunOptions.read(given_as_keywords(options, _KEYWORDS), function)
+    try:
+        with redacted_output(redact):
+            return _report_of(Run(checked))
+    except PlotChainError as error:
+        withdraw_summary(checked.judging.report, str(error))
+        raise
+
+
+def _report_of(run: Run) -> Report:
+    run.prepare(writes_files=run.options.judging.report is not None)
+    consumer = Consumer(concurrency=run.options.calling.concurrency or 1)
+    with closing(run.results(_notify, consumer)) as results:
+        for _ in results:
+            pass
+    conclusion = run.conclude()
     if conclusion.cannot_run or conclusion.report is None:
-        raise PlotChainError(printable(conclusion.cannot_run))
+        raise PlotChainError(conclusion.cannot_run)
+    if run.was_interrupted:
+        raise KeyboardInterrupt
     return conclusion.report
 
 
-def _as_given(keywords: Mapping[str, Any]) -> dict[str, Any]:
-    """As the command line would give them, so that one set of checks serves both."""
-    given: dict[str, Any] = {}
-    for keyword, value in keywords.items():
-        if keyword not in _KEYWORDS:
-            raise PlotChainError(f"evaluate has no keyword {quoted(keyword)}; {suggestion(keyword, _KEYWORDS)}")
-        option, metavar = _KEYWORDS[keyword]
-        if value is None or (metavar is None and not value):
-            continue
-        if option == "--extra" and isinstance(value, Mapping):
-            value = [f"{name}={dumps(part)}" for name, part in value.items()]
-        parts = list(map(str, value)) if isinstance(value, list | tuple | set) else [str(value)]
-        given[option] = parts if option in flags.REPEATABLE else ("/" if option == "--shard" else ",").join(parts)
-    return given
+def _notify(message: str) -> None:
+    _log.info("%s", printable(message))

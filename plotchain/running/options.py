@@ -1,203 +1,243 @@
-"""The options of a run, checked."""
+"""The options of a run. Each is declared here once, and is then a flag of pytest and a keyword of `evaluate`."""
 
 import json
-import math
+import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.installation import frozen_suite
+from plotchain._util.options import (
+    Given,
+    absolute_path,
+    flag_of,
+    number,
+    one_of,
+    option,
+    options_of,
+    read,
+    switch,
+    whole_number,
+)
 from plotchain._util.reading import to_number
-from plotchain._util.text import quoted, suggestion
-from plotchain.models.names import DEFAULT_TAKE, Model
-from plotchain.models.settings import DEFAULT_OUTPUT_CAP, Settings, merged
-from plotchain.running.experiment import Experiment
-from plotchain.running.flags import DEFAULT_MAX_WAIT_S, DEFAULT_TIMEOUT_S
+from plotchain._util.text import quoted
+from plotchain.models.names import DEFAULT_TAKE, MODEL_SPELLINGS, Model
+from plotchain.models.settings import DEFAULT_OUTPUT_CAP, DEFAULT_TIMEOUT_S, Settings, merged
+from plotchain.reporting.gate.limits import GateLimits
 from plotchain.running.request import PROBES
-from plotchain.suites.catalog import DEFAULT_SUITE, suite_named
+from plotchain.running.selection import Selection
 
-_OWN_FIELDS = ("model", "input", "messages", "contents", "stream", "background")
-_NOT_FOR_ANSWERS = ("--repeats", "--probe", "--system", "--prompt-template", "--preprocess")
+DEFAULT_MAX_WAIT_S = 90
+ANSWER_SHEET = "answers"
+_OWN_BODY_FIELDS = ("model", "input", "messages", "contents", "stream", "background")
 _MOST_THREADS = 1024
 _MOST_REPEATS = 1000
+_MOST_TOKENS = 10**9
+_SECONDS_A_DAY = 86_400
+
+
+def _price(text: str) -> tuple[float, float]:
+    match [to_number(part.strip().removeprefix("$")) for part in text.split(",")]:
+        case [float(price_in), float(price_out)] if min(price_in, price_out) >= 0:
+            return price_in, price_out
+    raise ValueError("IN,OUT in dollars per million tokens, such as 2.5,10")
+
+
+def _function_name(text: str) -> str:
+    if not re.fullmatch(r"[\w.]+:[\w.]+", text):
+        raise ValueError("written module:function")
+    return text
+
+
+def _body_field(text: str) -> dict[str, Any]:
+    """From `a.b=1` to `{"a": {"b": 1}}`. No message shows the value, which may be a key."""
+    path, equals, written = text.partition("=")
+    keys = path.strip().split(".")
+    if not equals or not all(keys):
+        raise PlotChainError("--extra must be FIELD=JSON, such as --extra=top_p=0.9")
+    if keys[0] in _OWN_BODY_FIELDS:
+        raise PlotChainError(f"--extra cannot set {quoted(keys[0])}")
+    value: Any
+    try:
+        value = json.loads(written, parse_constant=str)
+    except (ValueError, RecursionError):
+        if written.lstrip().startswith(("{", "[")):
+            raise PlotChainError(f"the value of --extra {quoted(path)} is not valid JSON") from None
+        value = written
+    for key in reversed(keys[1:]):
+        value = {key: value}
+    return {keys[0]: value}
+
+
+@dataclass(frozen=True)
+class Asking:
+    """Whom to ask, and which recording holds the replies."""
+
+    model: str = option("NAME", MODEL_SPELLINGS, str.strip, default="reference")
+    endpoint: str | None = option("URL", "the provider's base URL")
+    api_key_env: str | None = option("VARIABLE", "the environment variable that holds the key")
+    cassettes: Path = option("DIR", "default: cassettes", absolute_path, default=Path("cassettes"))
+    take: str = option("NAME", "another recording of the same model", default=DEFAULT_TAKE)
+    probe: str | None = option("NAME", " or ".join(PROBES), one_of(*PROBES))
+    repeats: int = option("N", "ask each item N times", whole_number(_MOST_REPEATS), default=1)
+    fingerprint: tuple[str, ...] = option(
+        "VALUE", "a file, folder or text that also makes this model what it is; may be repeated", repeatable=True
+    )
+    allow_changed_function: bool = switch("use recorded replies although your code has changed since")
+
+
+@dataclass(frozen=True)
+class Prompting:
+    """A user's own changes to the prompt and the picture."""
+
+    system: Path | None = option("FILE", "a system prompt", absolute_path)
+    prompt_template: Path | None = option("FILE", "text to send around {prompt}", absolute_path)
+    preprocess: str | None = option(
+        "MODULE:FUNCTION", "takes an image's bytes and returns those to send", _function_name
+    )
+
+
+@dataclass(frozen=True)
+class Sending:
+    """The settings of a request to a hosted model."""
+
+    temperature: float | None = option(
+        "T",
+        "a number, or none to send none (default: 0, where the model heeds it)",
+        number(0),
+        default=0.0,
+        takes_none=True,
+    )
+    max_output_tokens: int = option(
+        "N",
+        f"the output cap, thinking included (default: {DEFAULT_OUTPUT_CAP})",
+        whole_number(_MOST_TOKENS),
+        default=DEFAULT_OUTPUT_CAP,
+    )
+    reasoning_effort: str | None = option("LEVEL", "passed to the provider, such as low or high")
+    image_detail: str | None = option("LEVEL", "low, high, auto or original for OpenAI; low, medium or high for Gemini")
+    structured_output: bool = switch("have the provider enforce the JSON schema")
+    extra: tuple[dict[str, Any], ...] = option(
+        "FIELD=JSON", "another field of the request body; dots nest; may be repeated", _body_field, repeatable=True
+    )
+
+    def settings(self) -> Settings:
+        extra: dict[str, Any] = {}
+        for body_field in self.extra:
+            extra = merged(extra, body_field, keep_nulls=True)
+        values: dict[str, Any] = vars(self) | {"extra": extra}
+        return Settings(**values)
+
+
+@dataclass(frozen=True)
+class Calling:
+    """How fast and how long to call, and at what cost. None of it changes a reply."""
+
+    concurrency: int | None = option(
+        "N", "calls in flight (default: the number given with -n, or 1; 8 for record)", whole_number(_MOST_THREADS)
+    )
+    call_timeout: float = option(
+        "SECONDS",
+        f"for one attempt (default: {DEFAULT_TIMEOUT_S})",
+        number(0.001, _SECONDS_A_DAY),
+        default=DEFAULT_TIMEOUT_S,
+    )
+    max_wait: float = option(
+        "SECONDS",
+        f"how long to go on retrying one call (default: {DEFAULT_MAX_WAIT_S})",
+        number(0),
+        default=DEFAULT_MAX_WAIT_S,
+    )
+    rpm: float | None = option("N", "requests a minute, for the whole run", number(0.001))
+    max_cost: float | None = option("USD", "stop before this run spends more", number(0))
+    price: tuple[float, float] | None = option("IN,OUT", "dollars per million input and output tokens", _price)
+    dry_run: bool = switch("print the number of calls and their estimated cost, and make none")
+
+
+@dataclass(frozen=True)
+class Judging:
+    replay: bool = switch("use cassettes only, never the network")
+    policy: str = option("NAME", "plotread (default), strict or a TOML file", default="plotread")
+    report: Path | None = option(
+        "FILE", "default: reports/<model>.json; the page and the Markdown summary go beside it", absolute_path
+    )
+    no_page: bool = switch("write no HTML page")
+    baseline: Path | None = option("REPORT", "pass only if the run is shown to be no worse than this", absolute_path)
+
+
+RECORDING_OPTIONS = options_of(Selection, Asking, Prompting, Sending, Calling)
+# Those that can change a reply. A recording keeps to one value of each.
+RECORDED_SETTINGS = ["endpoint", *(own.keyword for own in options_of(Sending, Prompting)), "fingerprint"]
+ALL_OPTIONS = RECORDING_OPTIONS + options_of(Judging, GateLimits)
 
 
 @dataclass(frozen=True)
 class RunOptions:
     model: Model
     function: Callable[..., Any] | None  # where `evaluate` was given one in place of a name
-    answers: Path | None
-    endpoint: str | None
-    key_variable: str | None
-    dataset: Path
-    cassettes: Path
-    take: str
-    probe: str | None
-    families: tuple[str, ...]
-    difficulties: tuple[str, ...]
-    shard: tuple[int, int]
-    repeats: int
-    settings: Settings
-    experiment: Experiment
-    concurrency: int | None
-    timeout_s: float
-    max_wait_s: float
-    rpm: float | None
-    max_cost: float | None
-    price: tuple[float, float] | None
-    dry_run: bool
-    replay: bool
-    policy: str
-    report: Path | None
-    page: bool
-    baseline: Path | None
-    max_drop: float | None
-    min_pass_rate: float | None
-    max_error_ratio: float | None
-    allow_changed_function: bool
+    selection: Selection
+    asking: Asking
+    prompting: Prompting
+    sending: Sending
+    calling: Calling
+    judging: Judging
+    limits: GateLimits
+    given: frozenset[str]  # the keywords of the options that the user set
 
     @classmethod
-    def parse(cls, given: Mapping[str, Any], function: Callable[..., Any] | None = None) -> "RunOptions":
-        for option, value in given.items():
-            # An unset shell variable must not turn a gate off, or send a key to the default host.
-            if not str(value).strip() or (isinstance(value, list) and not all(part.strip(" ,") for part in value)):
-                raise PlotChainError(f"{option} is empty")
-        if (probe := given.get("--probe")) not in (None, *PROBES):
-            raise PlotChainError(f"unknown --probe {quoted(probe)}; {suggestion(str(probe), PROBES)}")
-        if "--max-drop" in given and "--baseline" not in given:
-            raise PlotChainError("--max-drop needs a --baseline to drop from")
-        if "--max-error-ratio" in given and "--baseline" not in given:
-            raise PlotChainError("--max-error-ratio needs a --baseline to compare errors with")
-        model, answers = _model(given, function)
-        max_wait = _number(given, "--max-wait", 0)
-        return cls(
-            model=model,
+    def read(cls, given: Given, function: Callable[..., Any] | None = None) -> "RunOptions":
+        asking = read(Asking, given)
+        options = cls(
+            model=_model_of_function(function) if function else _model_named(asking.model),
             function=function,
-            answers=answers,
-            endpoint=given.get("--endpoint"),
-            key_variable=given.get("--api-key-env"),
-            dataset=_dataset(given),
-            cassettes=_path(given, "--cassettes") or Path("cassettes").absolute(),
-            take=given.get("--take", DEFAULT_TAKE),
-            probe=probe,
-            families=tuple(given.get("--family", ())),
-            difficulties=tuple(given.get("--difficulty", ())),
-            shard=_shard(given.get("--shard", "1/1")),
-            repeats=_whole(given, "--repeats", _MOST_REPEATS) or 1,
-            settings=_settings(given, model),
-            experiment=Experiment.read(
-                _path(given, "--system"), _path(given, "--prompt-template"), given.get("--preprocess")
-            ),
-            concurrency=_whole(given, "--concurrency", _MOST_THREADS),
-            timeout_s=_number(given, "--call-timeout", 0.001, 86_400) or DEFAULT_TIMEOUT_S,
-            max_wait_s=DEFAULT_MAX_WAIT_S if max_wait is None else max_wait,
-            rpm=_number(given, "--rpm", 0.001),
-            max_cost=_number(given, "--max-cost", 0),
-            price=_price(given.get("--price")),
-            dry_run="--dry-run" in given,
-            replay="--replay" in given,
-            policy=given.get("--policy", "plotread"),
-            report=_path(given, "--report"),
-            page="--no-page" not in given,
-            baseline=_path(given, "--baseline"),
-            max_drop=_number(given, "--max-drop", 0, 100),
-            min_pass_rate=_number(given, "--min-pass-rate", 0, 100),
-            max_error_ratio=_number(given, "--max-error-ratio", 1),
-            allow_changed_function="--allow-changed-function" in given,
+            selection=read(Selection, given),
+            asking=asking,
+            prompting=read(Prompting, given),
+            sending=read(Sending, given),
+            calling=read(Calling, given),
+            judging=read(Judging, given),
+            limits=GateLimits.read(given, has_baseline="baseline" in given),
+            given=frozenset(given),
         )
+        options._check_all_apply()
+        options.model.check_settings(options.sending.settings())
+        return options
+
+    @property
+    def is_gated(self) -> bool:
+        return self.judging.baseline is not None or self.limits.min_pass_rate is not None
+
+    @property
+    def code_targets(self) -> list[str]:
+        """The user's functions that the run imports, each written module:function."""
+        targets = [self.prompting.preprocess] if self.prompting.preprocess else []
+        if self.model.provider == "python" and not self.function:
+            targets.append(self.model.name)
+        return targets
+
+    def _check_all_apply(self) -> None:
+        """A setting that was given must hold, so one that this kind of model would ignore is refused."""
+        if self.model.service:
+            return
+        ignored = ["endpoint", *(own.keyword for own in options_of(Sending))]
+        if self.model.provider != "python":
+            ignored += ["fingerprint"]
+        if self.model.provider == ANSWER_SHEET:
+            ignored += ["repeats", "probe", *(own.keyword for own in options_of(Prompting))]
+        for keyword in ignored:
+            if keyword in self.given:
+                raise PlotChainError(f"{flag_of(keyword)} does not apply to {quoted(self.model.label)}; leave it out")
 
 
-def _model(given: Mapping[str, Any], function: Callable[..., Any] | None) -> tuple[Model, Path | None]:
-    """With the file of an `answers:` model."""
-    if function:
-        named = function if hasattr(function, "__qualname__") else type(function)
-        return Model("python", f"{named.__module__}:{named.__qualname__}"), None
-    provider, _, file = given.get("--model", "reference").strip().partition(":")
-    if provider != "answers" or not file:
-        return Model.parse(given.get("--model", "reference")), None
-    if unfit := [option for option in _NOT_FOR_ANSWERS if option in given]:
-        raise PlotChainError(f"{unfit[0]} does not apply to answers that are given already")
-    return Model(provider, Path(file).name), Path(file).expanduser().absolute()
+def _model_named(written: str) -> Model:
+    provider, _, file = written.partition(":")
+    if provider == ANSWER_SHEET and file:
+        return Model(provider, os.path.basename(file))
+    return Model.parse(written)
 
 
-def _dataset(given: Mapping[str, Any]) -> Path:
-    if "--suite" in given and "--dataset" in given:
-        raise PlotChainError("--suite and --dataset both say what to run; give one of them")
-    return _path(given, "--dataset") or frozen_suite(suite_named(given.get("--suite", DEFAULT_SUITE.name)).name)
-
-
-def _path(given: Mapping[str, Any], option: str) -> Path | None:
-    # Absolute, since a user's function may change the working folder.
-    return Path(given[option]).expanduser().absolute() if option in given else None
-
-
-def _number(given: Mapping[str, Any], option: str, lowest: float, highest: float = math.inf) -> float | None:
-    if option not in given:
-        return None
-    number = to_number(given[option])
-    if number is None or not lowest <= number <= highest:
-        wanted = f"of {lowest:g} or more" if highest == math.inf else f"from {lowest:g} to {highest:g}"
-        raise PlotChainError(f"{option} must be a number {wanted}, not {quoted(given[option])}")
-    return number
-
-
-def _whole(given: Mapping[str, Any], option: str, highest: int) -> int | None:
-    if option not in given:
-        return None
-    number = to_number(given[option])
-    if number is None or not number.is_integer() or not 1 <= number <= highest:
-        raise PlotChainError(f"{option} must be a whole number from 1 to {highest}, not {quoted(given[option])}")
-    return int(number)
-
-
-def _price(written: str | None) -> tuple[float, float] | None:
-    if written is None:
-        return None
-    match [to_number(part.strip().removeprefix("$")) for part in written.split(",")]:
-        case [float(price_in), float(price_out)] if min(price_in, price_out) >= 0:
-            return price_in, price_out
-    raise PlotChainError(f"--price must be IN,OUT in dollars per million tokens, such as 2.5,10, not {quoted(written)}")
-
-
-def _shard(written: str) -> tuple[int, int]:
-    found = re.fullmatch(r"(\d{1,9})/(\d{1,9})", written)
-    if not found or not 1 <= int(found[1]) <= int(found[2]):
-        raise PlotChainError(f"--shard must be I/N with I from 1 to N, such as 1/4, not {quoted(written)}")
-    return int(found[1]), int(found[2])
-
-
-def _settings(given: Mapping[str, Any], model: Model) -> Settings:
-    settings = Settings(
-        temperature=None if given.get("--temperature") == "none" else _number(given, "--temperature", 0) or 0.0,
-        max_output_tokens=int(_number(given, "--max-output-tokens", 1) or DEFAULT_OUTPUT_CAP),
-        reasoning_effort=given.get("--reasoning-effort"),
-        image_detail=given.get("--image-detail"),
-        structured_output="--structured-output" in given,
-        extra=_extra_fields(given.get("--extra", [])),
-    )
-    model.check_settings(settings)
-    return settings
-
-
-def _extra_fields(assignments: list[str]) -> dict[str, Any]:
-    extra: dict[str, Any] = {}
-    for assignment in assignments:
-        path, equals, written = assignment.partition("=")
-        keys = path.strip().split(".")
-        if not equals or not all(keys):
-            raise PlotChainError("--extra must be FIELD=JSON, such as --extra=top_p=0.9")
-        if keys[0] in _OWN_FIELDS:
-            raise PlotChainError(f"--extra cannot set {quoted(keys[0])}")
-        try:
-            value = json.loads(written, parse_constant=str)
-        except (ValueError, RecursionError):
-            if written.lstrip().startswith(("{", "[")):
-                raise PlotChainError(f"the value of --extra {quoted(path)} is not valid JSON") from None
-            value = written
-        for key in reversed(keys):
-            value = {key: value}
-        extra = merged(extra, value, keep_nulls=True)
-    return extra
+def _model_of_function(function: Callable[..., Any]) -> Model:
+    named = function if hasattr(function, "__qualname__") else type(function)
+    return Model("python", f"{named.__module__}:{named.__qualname__}")

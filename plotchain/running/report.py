@@ -1,68 +1,172 @@
-"""Builds the report of a run."""
+"""From replies to the rows of a report, and from those to the report."""
 
+import os
+import tempfile
 from collections.abc import Sequence
+from copy import deepcopy
 from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
 
 from plotchain._util.version import VERSION
+from plotchain.dataset.item import Item
+from plotchain.dataset.loading import Dataset
 from plotchain.models.reply import Reply
 from plotchain.reporting import rates
-from plotchain.reporting.entries import scored_attempt
-from plotchain.reporting.schema import FORMAT, DatasetEntry, ItemEntry, Report, Totals
+from plotchain.reporting.entries import (
+    answered,
+    attempts,
+    characters_kept,
+    is_answered,
+    item_entry,
+    item_key,
+    replies_of,
+    reply_ids,
+    scored_attempt,
+    unanswered_attempt,
+)
+from plotchain.reporting.naming import public_dataset
+from plotchain.reporting.schema import FORMAT, Attempt, Coverage, CoverageKind, DatasetEntry, ItemEntry, Report, Totals
 from plotchain.reporting.summaries import summarize
-from plotchain.running.plan import Plan
-from plotchain.running.replies import CallLog
+from plotchain.running.options import RunOptions
+from plotchain.running.sources.base import Origin, Outcome, Unanswered
 from plotchain.scoring.policy import Policy
 from plotchain.scoring.score import score_reply
 from plotchain.suites import blind
 from plotchain.suites.catalog import SUITES
-from plotchain.suites.suite import Suite
 
 
-def build_report(plan: Plan, policy: Policy, policy_sha256: str, items: list[ItemEntry], log: CallLog) -> Report:
-    """`items` are the selected ones, in dataset order. The gate is added afterwards."""
-    header, dataset = plan.origin, _dataset_entry(plan)
-    suite = SUITES.get(dataset["suite"] or "")
-    answered = [item for item in items if item["passed"] is not None]
-    settings = header.settings if header else plan.options.experiment.settings
-    return {
-        "format": FORMAT,
-        "plotchain": VERSION,
-        "created_at": datetime.now(UTC).isoformat(timespec="seconds"),
-        "model": plan.model.label,
-        "take": plan.options.take,
-        "probe": plan.options.probe,
-        "endpoint": header.endpoint if header else None,
-        "settings": dict(settings) or None,
-        "dataset": dataset,
-        "policy": policy.name,
-        "policy_sha256": policy_sha256,
-        "complete": len(answered) == len(plan.askable),
-        "stopped": log.stop.reason if log.stop else None,
-        "caveats": plan.caveats([plan.dataset[item["id"]] for item in answered]),
-        "retries": log.retries,
-        **summarize(items, log.failed_attempts_usd),
-        "blind_floor": _blind_floor(plan, suite, policy, answered) if suite else None,
-        "gate": None,
-        "items": items,
-    }
+class Reporter:
+    """`askable` is the dataset without the items that a probe leaves out. `unsampled` are those that a sample did."""
 
+    def __init__(
+        self, options: RunOptions, dataset: Dataset, policy: Policy, askable: Sequence[Item], unsampled: Sequence[Item]
+    ) -> None:
+        self._options = options
+        self._dataset = dataset
+        self._policy = policy
+        self._policy_sha256 = policy.digest(dataset)
+        self._askable = askable
+        self._unsampled = unsampled
+        self._working_folder = Path.cwd()
 
-def _dataset_entry(plan: Plan) -> DatasetEntry:
-    manifest = plan.dataset.manifest or {}
-    suite, seed = manifest.get("suite"), manifest.get("seed")
-    return {
-        "name": "paper" if suite == "paper" else plan.dataset.name,
-        "sha256": plan.dataset.digest,
-        "items": len(plan.dataset),
-        "suite": suite if isinstance(suite, str) else None,
-        "seed": seed if isinstance(seed, int) else None,
-    }
+    def entry(self, item: Item, outcomes: Sequence[Outcome], replies_in_run: int = 1) -> ItemEntry:
+        characters = characters_kept(replies_in_run)
+        return item_entry(item, self._policy, [self._attempt(item, outcome, characters) for outcome in outcomes])
 
+    def _attempt(self, item: Item, outcome: Outcome, characters: int) -> Attempt:
+        if isinstance(outcome, Unanswered):
+            return unanswered_attempt(outcome.status, outcome.problem)
+        reply = outcome.reply
+        score = score_reply(item, reply.text, self._policy, ending=reply.ending)
+        return scored_attempt(item, score, reply, outcome.source, outcome.cost_usd, characters)
 
-def _blind_floor(plan: Plan, suite: Suite, policy: Policy, answered: Sequence[ItemEntry]) -> Totals:
-    """What constants score on the same items."""
-    attempts = []
-    for item in (plan.dataset[entry["id"]] for entry in answered):
-        reply = Reply(blind.answer(suite, item))
-        attempts.append(scored_attempt(item, score_reply(item, reply.text, policy), reply, "computed", 0))
-    return rates.totals(attempts)
+    def report(self, items: list[ItemEntry], origin: Origin, stopped: str | None, chosen_by_results: bool) -> Report:
+        """`items` are the selected ones, in dataset order. The gate is added afterwards."""
+        options = self._options
+        return {
+            "format": FORMAT,
+            "kind": "report",
+            "plotchain": VERSION,
+            "created_at": datetime.now(UTC).isoformat(timespec="seconds"),
+            "model": options.model.label,
+            "take": options.asking.take,
+            "probe": options.asking.probe,
+            "endpoint": origin.endpoint,
+            "settings": origin.settings or None,
+            "setting_files": origin.setting_files,
+            "answered_by": self._other_model(items),
+            "replay": options.judging.replay,
+            "reply_ids": reply_ids(items),
+            "dataset": self._dataset_entry,
+            "policy": self._policy.name,
+            "policy_sha256": self._policy_sha256,
+            "coverage": self._coverage(items, chosen_by_results),
+            "complete": len(answered(items)) == len(self._askable),
+            "stopped": stopped and self._without_folders(stopped),
+            "caveats": origin.caveats,
+            "retries": origin.retries,
+            **summarize(items, origin.failed_attempts_usd, origin.unpriced_attempts),
+            "blind_floor": self._blind_floor(answered(items)),
+            "gate": None,
+            "items": list(map(self._as_stored, items)),
+        }
+
+    def _other_model(self, items: Sequence[ItemEntry]) -> str | None:
+        """The model that answered, where a provider has sent the requests to another than the one named."""
+        versions = {reply["model_version"] for reply in replies_of(items)}
+        return ", ".join(sorted(filter(self._options.model.is_another, filter(None, versions)))) or None
+
+    def _coverage(self, items: Sequence[ItemEntry], chosen_by_results: bool) -> Coverage:
+        accounted_for = {entry["id"] for entry in items} | {item.id for item in self._unsampled}
+        unselected = [item for item in self._askable if item.id not in accounted_for]
+        kind: CoverageKind = "whole"
+        if chosen_by_results:
+            kind = "earlier_results"
+        elif self._unsampled:
+            kind = "sample"
+        elif unselected:
+            kind = "selection"
+        return {
+            "kind": kind,
+            "unsampled": [item_key(item, self._policy) for item in self._unsampled],
+            "unselected": [item_key(item, self._policy) for item in unselected],
+        }
+
+    @cached_property
+    def _dataset_entry(self) -> DatasetEntry:
+        dataset = self._dataset
+        manifest = dataset.manifest or {}
+        suite = manifest.get("suite")
+        seed = manifest.get("seed")
+        entry: DatasetEntry = {
+            "name": "paper" if suite == "paper" else dataset.name,
+            "sha256": dataset.digest,
+            "items": len(dataset),
+            "suite": suite if isinstance(suite, str) else None,
+            "seed": seed if isinstance(seed, int) else None,
+            "path": self._dataset_path(),
+        }
+        return public_dataset(entry)
+
+    def _dataset_path(self) -> str | None:
+        path = self._options.selection.dataset
+        report = self._options.judging.report
+        for folder in [self._working_folder, *([report.parent] if report else [])]:
+            if path and path.is_relative_to(folder):
+                return path.relative_to(folder).as_posix()
+        return None
+
+    def _blind_floor(self, items: Sequence[ItemEntry]) -> Totals | None:
+        """What constants score on the same items."""
+        suite = SUITES.get(self._dataset_entry["suite"] or "")
+        if suite is None:
+            return None
+        plots = (self._dataset[entry["id"]] for entry in items)
+        guesses = ((item, Reply(blind.answer(suite, item))) for item in plots)
+        return rates.totals(
+            scored_attempt(item, score_reply(item, reply.text, self._policy), reply, "computed", 0)
+            for item, reply in guesses
+        )
+
+    def _as_stored(self, entry: ItemEntry) -> ItemEntry:
+        if is_answered(entry):
+            return entry
+        stored = deepcopy(entry)
+        for attempt in (stored, *attempts(stored)):
+            attempt["problem"] = attempt["problem"] and self._without_folders(attempt["problem"])
+        return stored
+
+    def _without_folders(self, message: str) -> str:
+        """A report is committed and uploaded, so its paths do not tell where the project lies on this machine."""
+        for folder in self._own_folders:
+            message = message.replace(folder, "")
+        return message
+
+    @cached_property
+    def _own_folders(self) -> list[str]:
+        """The folders that hold the run's files. Within the working folder, that alone is left out."""
+        outer = [self._options.asking.cassettes.absolute().parent, self._dataset.root.resolve().parent]
+        outside = [folder for folder in outer if not folder.is_relative_to(self._working_folder)]
+        folders = [self._working_folder, *outside, Path.home(), Path(tempfile.gettempdir())]
+        return sorted((f"{folder}{os.sep}" for folder in folders if folder != folder.parent), key=len, reverse=True)

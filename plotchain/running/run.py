@@ -1,96 +1,191 @@
-"""A whole run, with no pytest in it: plan, obtain the replies, score them, conclude."""
+"""A whole run, with no pytest in it: check, yield each item as it is finished, and conclude."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from plotchain._util.errors import ExitStatus
+from plotchain._util.errors import PlotChainError
+from plotchain._util.text import printable
 from plotchain.dataset.item import Item
-from plotchain.reporting.gate import judge_within
-from plotchain.reporting.pairing import check_comparable, with_digests
+from plotchain.reporting.gate import coverage, ownership
+from plotchain.reporting.gate.verdict import judge_within
+from plotchain.reporting.pairing import check_comparable
 from plotchain.reporting.schema import ItemEntry, Report
 from plotchain.reporting.storage import load_report
-from plotchain.running.calling.control import StopCause
+from plotchain.running.calling.control import Control, Notify, StopCause
+from plotchain.running.options import RunOptions
 from plotchain.running.outputs import ReportPlace
-from plotchain.running.plan import Plan
-from plotchain.running.preflight import check_ready
-from plotchain.running.replies import NOT_ASKED, CallLog, Replies, Unanswered
-from plotchain.running.report import build_report
-from plotchain.running.scorer import Scorer
+from plotchain.running.picture_scale import shrinking_note
+from plotchain.running.report import Reporter
+from plotchain.running.request import Request, build_requests
+from plotchain.running.sources import source_for
+from plotchain.running.sources.base import NOT_ASKED, Consumer, Outcome, ReplySource, outcome_of
+from plotchain.scoring.policy import load_policy
 
-_STATUS_OF_VERDICT = {"pass": ExitStatus.PASSED, "regressed": ExitStatus.FAILED, "incomplete": ExitStatus.INCOMPLETE}
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """An item with its row of the report."""
+
+    item: Item
+    entry: ItemEntry
 
 
 @dataclass(frozen=True)
 class Conclusion:
-    """`cannot_run` says why the status is 4. There is no report then, unless some replies came first."""
+    """`cannot_run` says why the run broke off. There is no report then, unless some replies came first."""
 
-    status: ExitStatus
     report: Report | None = None
     files: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     cannot_run: str | None = None
 
+    @property
+    def gaps(self) -> list[str]:
+        """What makes the run incomplete. Without a gate, a mixed take can still be replayed."""
+        if self.report is None:
+            return []
+        if gate := self.report["gate"]:
+            return gate["reasons"] if gate["verdict"] == "incomplete" else []
+        doubts = ownership.doubts(self.report) if self.report["sources"]["live"] else []
+        return coverage.missing_replies(self.report) + doubts
+
 
 class Run:
-    """Making one checks its policy and its baseline. `prepare` checks what calls and files will need."""
+    """Making one reads its inputs. `prepare` then checks all that could otherwise show only after money was spent."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self.scorer = Scorer(plan)
-        self._policy_sha256 = self.scorer.policy.digest(plan.dataset)
+    def __init__(self, options: RunOptions, source: ReplySource | None = None) -> None:
+        self.options = options
+        self.dataset = options.selection.load_dataset()
+        self.policy = load_policy(options.judging.policy, self.dataset)
+        self._first_requests = {one.item.id: one for one in build_requests(self.dataset, options.asking.probe)}
+        askable = [request.item for request in self._first_requests.values()]
+        if not askable:
+            raise PlotChainError("no item has checkpoints")
+        self.items, unsampled = options.selection.choose(askable)
+        self.source = source or source_for(options, self.dataset)
+        self._reporter = Reporter(options, self.dataset, self.policy, askable, unsampled)
+        self._baseline = self._load_baseline(options.judging.baseline) if options.judging.baseline else None
+        self._control = Control(lambda message: None)
         self._place: ReportPlace | None = None
-        self.baseline: Report | None = None
-        self.known_misses: list[str] = []
-        if plan.options.baseline:
-            self._load_baseline(plan.options.baseline)
+        self.entries: dict[str, ItemEntry] = {}
+        self._chosen_by_results = False
 
-    def prepare(self, *, writes_files: bool = True) -> None:
-        self._place = ReportPlace(self.plan.options) if writes_files else None
-        check_ready(self.plan)
+    def narrow_to(self, items: Sequence[Item], *, by_results: bool = False) -> None:
+        """For a caller that selects further, as pytest does. `by_results` says that earlier results chose the items."""
+        self._chosen_by_results = by_results and len(items) < len(self.items)
+        self.items = list(items)
 
-    def execute(self, replies: Replies) -> Conclusion:
-        """Under pytest, the tests take the place of this loop."""
-        entries = {}
-        with replies:
-            for item in replies.as_ready(self.plan.items):
-                entries[item.id] = self.scorer.entry(item, replies.of(item))
-        return self.conclude(self.plan.items, entries, replies.log)
+    def prepare(self, *, writes_files: bool) -> None:
+        if meaningless := self.policy.meaningless_tolerances(self.dataset):
+            raise PlotChainError("\n".join(meaningless))
+        if writes_files:
+            self._place = ReportPlace(self.options, self.source.place)
+        self.source.check(self._requests())
+        self._check_baseline()
 
-    def conclude(self, selected: Sequence[Item], entries: Mapping[str, ItemEntry], log: CallLog) -> Conclusion:
-        options = self.plan.options
-        items = [entries.get(item.id) or self.unanswered(item, Unanswered("missing", NOT_ASKED)) for item in selected]
-        cannot_run = log.stop.reason if log.stop and log.stop.cause is StopCause.CANNOT_RUN else None
-        if cannot_run and not any(item["reply"] for item in items):
-            return Conclusion(ExitStatus.CANNOT_RUN, cannot_run=cannot_run)
-        report = build_report(self.plan, self.scorer.policy, self._policy_sha256, items, log)
-        if self.baseline or options.min_pass_rate is not None:
-            limits = options.max_drop, options.min_pass_rate, options.max_error_ratio
-            report["gate"] = judge_within(
-                self._whole_dataset if self.baseline else None, report, self.baseline, *limits
-            )
-        files, notes = self._place.write(report, self.plan.dataset, self.baseline) if self._place else ([], [])
-        return Conclusion(ExitStatus.CANNOT_RUN if cannot_run else _status(report), report, files, notes, cannot_run)
+    def estimate(self) -> list[str]:
+        """What `--dry-run` prints."""
+        first, *others = self.source.estimate(self._requests())
+        return list(map(printable, [first, *self._notices(), *self._shrinking_notes(), *others]))
 
-    def unanswered(self, item: Item, outcome: Unanswered) -> ItemEntry:
-        return self.scorer.entry(item, [outcome] * self.plan.options.repeats)
+    def results(self, notify: Notify, consumer: Consumer) -> Generator[Finished]:
+        """Each item, as soon as all its replies are there. This is the one loop of every kind of run."""
+        self._control = Control(notify)
+        for notice in self._notices():
+            notify(notice)
+        repeats = self.options.asking.repeats
+        arrived: dict[str, dict[int, Outcome]] = {}
+        with closing(self.source.outcomes(self._requests(), self._control, consumer)) as outcomes:
+            for request, outcome in outcomes:
+                arrived.setdefault(request.item.id, {})[request.repeat] = outcome
+                if len(arrived[request.item.id]) == repeats:
+                    yield self._finish(request.item, arrived.pop(request.item.id))
+        for item_id, some in arrived.items():
+            yield self._finish(self.dataset[item_id], some)
 
-    def _load_baseline(self, path: Path) -> None:
-        baseline = with_digests(load_report(path), self.plan.dataset, self.scorer.policy)
-        blank = build_report(self.plan, self.scorer.policy, self._policy_sha256, [], CallLog())
-        pairing = check_comparable(blank, baseline, str(path), "this run", own_items=self._whole_dataset)
-        self.baseline = baseline
-        self.known_misses = [item["id"] for item, before in pairing.pairs if before["passed"] is False]
+    @property
+    def was_interrupted(self) -> bool:
+        stop = self._control.stopped
+        return stop is not None and stop.cause is StopCause.INTERRUPTED
 
-    @cached_property
-    def _whole_dataset(self) -> list[ItemEntry]:
-        """Rows without replies, to tell an item that was removed from one that was merely not selected."""
-        return [self.scorer.entry(item, [Unanswered("missing", NOT_ASKED)]) for item in self.plan.askable]
+    def conclude(self) -> Conclusion:
+        """Builds the report, has the gate judge it, and writes the files."""
+        stop = self._control.stopped
+        problems = [stop.reason or ""] if stop and stop.cause is StopCause.CANNOT_RUN else []
+        report = self._report([self.entries.get(item.id) or self._entry(item, {}) for item in self.items])
+        if problems and not any(report["sources"].values()):
+            return Conclusion(cannot_run=printable(problems[0]))
+        report["caveats"] += [{"message": note, "blocks_gate": False} for note in self._shrinking_notes()]
+        if self.options.is_gated:
+            report["gate"] = judge_within(self.options.limits, report, self._baseline)
+        conclusion = Conclusion(report)
+        try:
+            if self._place:
+                conclusion = Conclusion(report, *self._place.write(report, self.dataset, self._baseline))
+        except PlotChainError as error:
+            problems.append(str(error))
+        problems += self.source.origin().rescued
+        return replace(conclusion, cannot_run="\n".join(map(printable, problems)) or None)
 
+    def _requests(self) -> list[Request]:
+        firsts = (self._first_requests[item.id] for item in self.items)
+        repeats = range(self.options.asking.repeats)
+        return [replace(first, repeat=repeat) if repeat else first for first in firsts for repeat in repeats]
 
-def _status(report: Report) -> ExitStatus:
-    if report["gate"]:
-        return _STATUS_OF_VERDICT[report["gate"]["verdict"]]
-    verdicts = {item["passed"] for item in report["items"]}
-    return ExitStatus.INCOMPLETE if None in verdicts else ExitStatus.FAILED if False in verdicts else ExitStatus.PASSED
+    def _finish(self, item: Item, outcomes: dict[int, Outcome]) -> Finished:
+        self.entries[item.id] = self._entry(item, outcomes)
+        return Finished(item, self.entries[item.id])
+
+    def _entry(self, item: Item, outcomes: dict[int, Outcome]) -> ItemEntry:
+        repeats = self.options.asking.repeats
+        in_order = [outcomes.get(repeat, NOT_ASKED) for repeat in range(repeats)]
+        return self._reporter.entry(item, in_order, replies_in_run=len(self.items) * repeats)
+
+    def _report(self, entries: list[ItemEntry]) -> Report:
+        stop = self._control.stopped
+        return self._reporter.report(
+            entries, self.source.origin(), stop.reason if stop else None, self._chosen_by_results
+        )
+
+    def _blank_report(self) -> Report:
+        return self._report([self._reporter.entry(item, [NOT_ASKED]) for item in self.items])
+
+    def _notices(self) -> list[str]:
+        notices = [*self.dataset.notices, *self.source.notices(self._requests())]
+        if self.options.is_gated and not self.options.judging.replay:
+            blank = self._blank_report()
+            gaps = coverage.chosen_by_results(blank)
+            gaps += coverage.gaps_against(blank, self._baseline) if self._baseline else []
+            notices += [f"the gate cannot pass: {gap}" for gap in gaps]
+        return notices
+
+    def _shrinking_notes(self) -> list[str]:
+        """A suite's pictures are drawn at a size that is fair to every vendor."""
+        options = self.options
+        settings = self.source.origin().settings
+        is_a_suite = "suite" in (self.dataset.manifest or {})
+        if is_a_suite or not options.model.service or "preprocess" in settings or options.asking.probe == "no-image":
+            return []
+        note = shrinking_note(options.model, self.items, settings.get("image_detail"))
+        return [note] if note else []
+
+    def _load_baseline(self, path: Path) -> Report:
+        from plotchain.reporting.upgrade import add_digests
+
+        baseline = load_report(path)
+        add_digests(baseline, self.dataset, self.policy)
+        return baseline
+
+    def _check_baseline(self) -> None:
+        baseline = self._baseline
+        if baseline is None:
+            return
+        check_comparable(self._blank_report(), baseline, "this run", str(self.options.judging.baseline))
+        if baseline["model"] != self.options.model.label or not self.source.may_call:
+            return
+        firsts = (self._first_requests[item.id] for item in self.items)
+        on_record = [self._reporter.entry(first.item, [outcome_of(self.source.find, first)]) for first in firsts]
+        if reused := ownership.replies_of_the_baseline(self._report(on_record), baseline):
+            raise PlotChainError(ownership.own_recording_message(reused, self.source.new_take()))

@@ -42,5 +42,5 @@ def test_a_crash_has_a_status_of_its_own(monkeypatch, capsys):
 
 
 def test_a_crash_while_a_run_concludes_has_it_too(work):
-    (work.folder / "fault.py").write_text("import plotchain.running.run as run\nrun.build_report = None")
+    (work.folder / "fault.py").write_text("import plotchain.running.report as report\nreport.summarize = None")
     assert work.plotchain("run", "--model=blind", *work.places, "-p", "fault").status == 3

@@ -1,5 +1,6 @@
 """Nothing but the picture leaves, and leaving the rest out costs it nothing."""
 
+import base64
 import struct
 import zlib
 
@@ -10,6 +11,7 @@ from plotchain import load_dataset
 from plotchain._util.text import sha256
 from plotchain.cli import main
 from plotchain.dataset.appearance import as_seen, preview, what_changes
+from plotchain.reporting.render import pictures
 from tests.dataset.pictures import exif, opened, plot, png_chunk, saved
 from tests.support.datasets import write_dataset
 
@@ -112,3 +114,14 @@ def test_an_export_has_the_picture_alone(tmp_path, export):
     (write_dataset(tmp_path / "plots", 1) / "images" / "0.png").write_bytes(image)
     assert main(["export", f"--dataset={tmp_path / 'plots'}", f"--format={export}", f"--out={tmp_path / 'out'}"]) == 0
     assert [path.read_bytes() for path in (tmp_path / "out").rglob("*.png")] == [clean]
+
+
+@pytest.mark.parametrize(
+    "image", [WITH_AND_WITHOUT["png text"][0], saved(plot(), "TIFF", exif=TAGS)], ids=["png", "tiff"]
+)
+def test_a_page_has_the_picture_alone(tmp_path, image):
+    (write_dataset(tmp_path, 1) / "images" / "0.png").write_bytes(image)
+    (element,) = pictures.elements(load_dataset(tmp_path))
+    shown = base64.b64decode(element.partition(b"base64,")[2].partition(b'"')[0])
+    assert opened(shown).size == plot().size
+    assert SECRET not in shown

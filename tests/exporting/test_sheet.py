@@ -6,6 +6,7 @@ import pytest
 
 from plotchain import PlotChainError, load_dataset
 from plotchain.cli import main
+from plotchain.running import dealing
 from tests.support.datasets import right
 
 
@@ -22,8 +23,8 @@ def scored(evaluate, work, text, **options):
 
 
 def test_a_sheet_is_shuffled_and_gives_nothing_away(tmp_path):
-    assert main(["export", "--format=sheet", "--shard=1/15", f"--out={tmp_path / 'sheet'}"]) == 0
-    items = load_dataset().items[::15]
+    assert main(["export", "--format=sheet", "--sample=30", f"--out={tmp_path / 'sheet'}"]) == 0
+    items = dealing.sample(load_dataset().items, 30)
     by_picture = {item.read_image(): item for item in items}
     order = [by_picture[path.read_bytes()] for path in sorted(tmp_path.glob("sheet/*.png"))]
     assert len(order) == 30 and order != list(items)

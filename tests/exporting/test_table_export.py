@@ -1,12 +1,14 @@
 import csv
 
+from plotchain import Response
+from plotchain.cli import main
 from plotchain.exporting.table import write_fields_csv
 from tests.support.datasets import line, number_of, write_lines
 from tests.support.reports import report_of
 
 
 def exported(report, folder):
-    write_fields_csv(report, folder / "fields.csv")
+    write_fields_csv(report, {}, folder / "fields.csv")
     with (folder / "fields.csv").open(newline="", encoding="utf-8") as stream:
         return list(csv.DictReader(stream))
 
@@ -36,12 +38,21 @@ def test_each_field_and_each_unanswered_item_has_a_row(tmp_path):
     assert (peak["cause"], unanswered["problem"], unanswered["model"]) == ("invented", "HTTP 500", report["model"])
 
 
-def test_newer_keys_are_exported_where_a_report_has_them(tmp_path):
-    report = report_of(write_lines(tmp_path, [line()]), lambda image: '{"width": 99}')
-    (item,) = report["items"]
-    item.update(level=3, look="scan")
-    item["fields"]["width"].update(error=-0.2, mistake="sign")
-    item["fields"]["cp_low"].pop("error", None)
-    width, low, _ = exported(report, tmp_path)
-    assert [width[key] for key in ("level", "look", "error", "mistake")] == ["3", "scan", "-0.2", "sign"]
-    assert (low["level"], low["error"], low["checkpoint"]) == ("3", "", "True")
+def test_a_run_with_repeats_has_a_row_for_each_and_what_its_dataset_says(evaluate, work):
+    (work.dataset / "plots.csv").write_text(
+        "image,question,value,tolerance,unit,Supplier,model\nimages/0.png,How high?,5,1,V,Acme,X1\n"
+    )
+    answers = iter([5, 9, 5])
+
+    def read(image, prompt):
+        return Response({"value": next(answers)}, model="gpt-4.1", input_tokens=1000, output_tokens=100)
+
+    evaluate(read, dataset=work.dataset / "plots.csv", repeats=3, report=work.report)
+    assert main(["export", "--format=csv", f"--report={work.report}", "--out=fields.csv"]) == 0
+    rows = list(csv.DictReader((work.folder / "fields.csv").read_text().splitlines()))
+    assert [row["repeat"] for row in rows] == ["1", "2", "3"]
+    assert [row["item_passed"] for row in rows] == ["True", "False", "True"]
+    expected = {"unit": "V", "question": "How high?", "image": "images/0.png", "Supplier": "Acme", "own_model": "X1"}
+    assert rows[0].items() >= (expected | {"cost_usd": "0.0028", "input_tokens": "1000"}).items()
+    assert float(rows[0]["latency_s"]) >= 0
+    assert rows[0]["recorded_at"].startswith("20")

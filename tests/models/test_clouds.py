@@ -8,7 +8,7 @@ from google.auth import credentials, exceptions
 
 from plotchain.cli import main
 from plotchain.models.providers.base import Fatal, Transient
-from plotchain.models.redaction import Redactor
+from plotchain.models.redaction import redact
 from tests.models.conftest import ANSWER
 from tests.support.standin import KEY, Http, error, success
 
@@ -75,7 +75,7 @@ def test_a_cloud_records_and_replays_without_its_secrets(server, work, monkeypat
         for name, value in variables.items():
             patch.setenv(name, value.format(url=server.url))
         assert main(["record", *options]) == 0
-        assert Redactor(None, None).text(KEY) == "[redacted]"
+        assert redact(KEY) == "[redacted]"
     assert [(seen.path, seen.headers[header]) for seen in server.seen] == [(path, secret)] * 2
     assert sorted(json.loads(path.read_text())["output_tokens"] for path in work.replies()) == [100, 100]
     if route in ("azure", "bedrock", "vertex, gemini", "vertex, claude"):
@@ -160,6 +160,6 @@ def test_bedrock_signs_with_aws_credentials(attempt, stand_in, monkeypatch, path
         monkeypatch.setenv(name, value)
     assert attempt(f"bedrock:{OLD_CLAUDE}", key=None, endpoint=stand_in.url + path).text == ANSWER
     assert f"/eu-west-1/{service}/aws4_request" in stand_in.seen[0].headers["authorization"]
-    assert set(map(Redactor(None, None).text, secrets.values())) == {"[redacted]"}
+    assert set(map(redact, secrets.values())) == {"[redacted]"}
     monkeypatch.setattr("boto3.Session.get_credentials", lambda session: None)
     assert "no AWS credentials" in str(attempt(f"bedrock:{OLD_CLAUDE}", key=None))

@@ -23,7 +23,7 @@ def test_the_default_request_and_its_cassette(record, server, work, provider):
     assert seen.protocol == provider
     assert number_of(seen.image) == 0
     assert '"width": <number or null>' in seen.prompt
-    assert seen.settings["temperature"] == 0
+    assert seen.settings.get("temperature") == (None if provider == "anthropic" else 0)
     assert 16384 in seen.settings.values()
     assert "additionalProperties" not in json.dumps(seen.body)
     assert KEY in seen.headers.get("authorization", "") + seen.headers.get("x-goog-api-key", "")
@@ -142,7 +142,7 @@ def test_many_cut_off_replies_come_with_their_remedy(record, server):
 def test_a_refused_temperature_is_dropped_and_said_once(record, server, work, provider, refusal):
     answer = server.respond
     server.respond = lambda seen: error(400, refusal) if "temperature" in seen.settings else answer(seen)
-    status, output = record("--concurrency=3", provider=provider)
+    status, output = record("--concurrency=3", "--temperature=0", provider=provider)
     assert (status, output.count("refuses temperature"), len(work.replies())) == (0, 1, 8)
     assert len(server.seen) <= 8 + 3
     assert not any("temperature" in path.read_text() for path in work.replies())

@@ -70,8 +70,3 @@ def test_a_function_never_shares_a_process_with_itself(work, options, processes)
     )
     assert (run.status, len(list(work.folder.glob("process-*")))) == (0, processes)
     assert "chatter" not in run.output
-
-
-def test_a_users_own_tests_are_not_dropped_in_silence(work):
-    run = work.pytest("--model=reference", "tests/scoring")
-    assert (run.status, len(run.lines)) == (4, 1) and "'tests/scoring' would not run" in run.output

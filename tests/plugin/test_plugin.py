@@ -8,7 +8,7 @@ from PIL import Image
 
 from tests.support.datasets import every_fourth_wrong, line, number_of, write_lines
 from tests.support.standin import MODELS, error
-from tests.support.workspace import PYTEST
+from tests.support.workspace import PYTEST, overriding
 
 FUNCTION = "--model=python:tests.support.datasets:every_fourth_wrong"
 
@@ -18,7 +18,7 @@ def scores(report):
 
 
 @pytest.mark.parametrize("provider", MODELS)
-def test_record_under_xdist_then_replay_with_no_server_and_no_key(work, server, provider):
+def test_record_in_parallel_then_replay_with_no_server_and_no_key(work, server, provider):
     server.respond = lambda seen: every_fourth_wrong(seen.image)
     live = work.pytest(*server.options(provider), "-n2")
     assert (live.status, len(server.seen), live.report["sources"]["live"]) == (1, 8, 8)
@@ -80,11 +80,13 @@ def test_a_replay_miss_says_what_differs_and_never_goes_live(work, server, recor
         (["--shard=9/9"], "matches no item"),
         (["--baseline="], "--baseline is empty"),
         (["--max-drop=1"], "needs a --baseline"),
+        (["--model=gpt-4.1", "--model=gpt-4o"], "--model is given more than once"),
+        (["--report=a.json", "--report=b.json"], "--report is given more than once"),
         (["--rpm=fast"], "--rpm must be a number"),
     ],
 )
 def test_what_cannot_run_gets_one_line_before_any_call(work, server, options, words):
-    run = work.pytest(*server.options(), *options, keys={})
+    run = work.pytest(*overriding(server.options(), options), keys={})
     assert (run.status, len(run.lines), server.seen, run.report) == (4, 1, [], None)
     assert words in run.output
 

@@ -61,3 +61,10 @@ def test_the_recording_of_a_passed_function_continues_too():
 
     report = plotchain.evaluate(read, dataset="plots.csv", take="passed", repeats=2)
     assert report["sources"] == {"live": 6, "replayed": 6, "computed": 0}
+
+
+def test_its_baseline_is_not_gated_against_the_recording_that_made_it():
+    baseline = "function-baseline.json"
+    with pytest.raises(plotchain.PlotChainError, match="made from this very recording"):
+        plotchain.evaluate(FUNCTION, dataset="plots.csv", baseline=baseline)
+    assert plotchain.evaluate(FUNCTION, dataset="plots.csv", baseline=baseline, take="new")["gate"]["verdict"] == "pass"

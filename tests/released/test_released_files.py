@@ -49,7 +49,7 @@ def test_a_format_1_report_opens_whole(path):
 
 def test_the_real_recording_replays_on_the_frozen_suite_and_passes_its_stored_baseline(work):
     stored = json.loads(REPORT.read_text())
-    options = [f"--model={stored['model']}", "--replay", "--shard=1/30", f"--baseline={REPORT}", "--max-drop=0"]
+    options = [f"--model={stored['model']}", "--replay", "-k_000", f"--baseline={REPORT}", "--max-drop=0"]
     run = work.finish(work.start([*PYTEST, *options, f"--report={work.report}"], keys={}))
     assert (run.status, run.report["sources"]["replayed"]) == (0, 15)
     stored["totals"] = without_field_intervals(stored["totals"])
@@ -66,8 +66,9 @@ def test_a_format_1_dataset_opens_with_the_same_digest():
 @pytest.mark.parametrize("provider", MODELS)
 def test_a_format_1_recording_replays_to_the_same_report(work, provider):
     baseline = STAND_IN_REPORTS / f"{provider}.json"
-    run = work.pytest(f"--model={MODELS[provider]}", "--replay", "--shard=1/5", f"--baseline={baseline}", keys={})
     stored = json.loads(baseline.read_text())
+    recorded = " or ".join(item["id"] for item in stored["items"])
+    run = work.pytest(f"--model={MODELS[provider]}", "--replay", "-k", recorded, f"--baseline={baseline}", keys={})
     assert run.status == 0
     for key in ("items", "settings", "endpoint", "policy_sha256", "tokens", "latency"):
         assert holds(run.report[key], stored[key]), key
@@ -86,11 +87,15 @@ def test_a_format_1_recording_continues(work, server, provider):
 
 
 def test_a_comparison_still_holds_what_format_1_held():
-    reports = [load_report(STAND_IN_REPORTS / f"{provider}.json") for provider in ("openai", "gemini")]
     stored = json.loads((RELEASED / "stand-in-comparison-format-1.json").read_text())
+    reports = [load_report(STAND_IN_REPORTS / f"{provider}.json") for provider in ("openai", "gemini")]
     for standing in stored["leaderboard"]:
         standing["totals"] = without_field_intervals(standing["totals"])
-    assert holds(compare_reports(reports), stored)
+    stored["dataset"]["seed"] = None  # It gave a private suite away.
+    for pair in stored["pairs"]:
+        del pair["ci95_points"]  # It was a bootstrap's, which could disagree with the test beside it.
+    best_first = sorted(reports, key=lambda report: report["model"] != stored["pairs"][0]["first"])
+    assert holds(compare_reports(best_first), stored)
 
 
 def test_the_first_releases_names_parameters_and_options_are_there(work):

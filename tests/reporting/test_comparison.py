@@ -5,8 +5,10 @@ import json
 
 import pytest
 
+from plotchain import PlotChainError, compare_reports, judge
 from plotchain.cli import main
 from plotchain.reporting.baseline_file import write_baseline
+from plotchain.reporting.render.comparison_findings import conclusion
 from plotchain.reporting.storage import write_report
 from tests.support.browser import HOSTILE, hidden_columns, shown
 from tests.support.datasets import every_fourth_wrong, line, number_of, right, write_dataset, write_lines, wrong
@@ -49,12 +51,12 @@ def test_pairs_are_shown_in_the_order_given_and_lead_to_their_items(visit, work,
     for text in (printed, (out / "compare.md").read_text(), page.inner_text("main")):
         assert "gpt-new passes significantly more items than gpt-old: +83.3 points, with 1 lost and 11 gained" in text
         assert "gpt-old → gpt-new" in text and "-83.3" not in text and "significantly smaller" in text
-        assert "Be brief." in text and "Read the axes first." in text
+        assert ("Be brief." in text) == (text == page.inner_text("main")), "only the page shows a prompt"
     (pair,) = json.loads((out / "compare.json").read_text())["pairs"]
-    assert (pair["first"], pair["lost"], len(pair["lost_items"])) == ("gpt-new", 11, 11)
-    (item,) = pair["gained_items"]
+    assert (pair["first"], pair["lost"], len(pair["lost_items"])) == ("gpt-old", 1, 1)
+    (item,) = pair["lost_items"]
     widths = item["truth"]["width"], item["first"]["answers"]["width"], item["second"]["answers"]["width"]
-    assert (item["id"], *widths) == ("item_011", 111, 1, 111)
+    assert (item["id"], *widths) == ("item_011", 111, 111, 1)
     assert len(rows_of(out / "changes.csv")) == 12 * 3
     assert hidden_columns(page) == [] and page.evaluate("document.documentElement.scrollWidth") <= 360
     page.click("#pairs a[href*=lost]")
@@ -72,10 +74,12 @@ def test_pairs_are_shown_in_the_order_given_and_lead_to_their_items(visit, work,
 
 def test_errors_separate_two_runs_that_pass_everything_and_empty_charts_are_left_out(work, compare):
     out = work.folder / "out"
-    out.mkdir()
-    (out / "accuracy_against_cost.png").write_bytes(b"of an earlier comparison")
+    priced = report_of(work.dataset, right)
+    priced["cost"]["usd"] = 0.08
+    compare(priced)
+    assert (out / "accuracy_against_cost.png").exists()
     printed = compare(report_of(work.dataset, off_by(0.5), "gpt-fine"), report_of(work.dataset, off_by(4), "gpt-rough"))
-    assert "but the errors of gpt-rough are significantly larger, at 8.00 times" in printed.splitlines()[0]
+    assert "but the errors of gpt-rough are significantly larger: 8.00 times" in printed.splitlines()[0]
     curves = [row["item_rate"] for row in rows_of(out / "tolerances.csv") if row["scale"] in ("0.25", "1")]
     assert curves == ["1.0", "1.0", "0.0", "1.0"]
     assert float(rows_of(out / "pairs.csv")[0]["error_ratio"]) == pytest.approx(8)
@@ -112,7 +116,7 @@ def test_hostile_names_stay_text_in_every_format(visit, work, compare):
         ("'=cmd|</pre>", "6"),
     ]
     assert float(rows[2]["cost_per_item_usd"]) == 0.01 and rows[2]["caveats"].startswith("'=cmd")
-    assert [pair["lost"] for pair in json.loads((out / "compare.json").read_text())["pairs"]] == [0, 2, 2]
+    assert [pair["gained"] for pair in json.loads((out / "compare.json").read_text())["pairs"]] == [2, 2, 0]
     assert "<" not in (out / "compare.md").read_text()
     page = visit(out / "index.html", width=360)
     assert page.locator("script").count() == 3 and page.locator("img").count() == len(list(out.glob("*.png"))) == 6
@@ -123,7 +127,50 @@ def test_hostile_names_stay_text_in_every_format(visit, work, compare):
 
 
 def test_compare_refuses_another_dataset(work, compare):
-    own, other = report_of(work.dataset, right), write_lines(work.folder / "other", [line()])
+    own, other = report_of(work.dataset, right), write_lines(work.folder / "other", [line(question="Another?")])
     said = compare(own, report_of(other, right), status=4)
     assert "1.json: cannot be compared: it was made with another dataset" in said
     assert "none of the reports was made on this dataset" in compare(own, options=[f"--dataset={other}"], status=4)
+
+
+def passing_below(limit):
+    return lambda image: right(image) if number_of(image) < limit else wrong(image)
+
+
+def test_a_run_that_lacks_one_reply_is_ranked_on_the_items_that_all_share(work):
+    write_dataset(work.dataset, 40)
+    nearly_whole = report_of(work.dataset, lambda image: right(image) if number_of(image) else None, "gpt-best")
+    others = [report_of(work.dataset, passing_below(limit), f"gpt-{limit}") for limit in (20, 30)]
+    comparison = compare_reports([*others, nearly_whole])
+    assert [run["name"] for run in comparison["leaderboard"]] == ["gpt-best", "gpt-30", "gpt-20"]
+    assert conclusion(comparison)[0].startswith("gpt-best leads with 100.0% of shared items, significantly ahead of")
+
+
+def test_runs_that_share_few_items_are_refused_but_a_sample_is_not(work):
+    write_dataset(work.dataset, 60)
+    halves = [report_of(work.dataset, right, family="alpha"), report_of(work.dataset, right, sample=2, family="beta")]
+    with pytest.raises(PlotChainError, match="share only 0 answered items"):
+        compare_reports(halves)
+    comparison = compare_reports([report_of(work.dataset, right), report_of(work.dataset, right, sample=12)])
+    assert comparison["leaderboard"][0]["shared"]["total"] == 12
+
+
+def test_among_equal_pass_rates_the_smaller_errors_lead(work):
+    reports = [report_of(work.dataset, off_by(amount), f"gpt-{amount}") for amount in (4, 1, 2)]
+    assert [run["name"] for run in compare_reports(reports)["leaderboard"]] == ["gpt-1", "gpt-2", "gpt-4"]
+
+
+def test_a_pair_has_the_gates_intervals(work):
+    write_dataset(work.dataset, 32)
+    old, new = (report_of(work.dataset, passing_below(limit)) for limit in (20, 28))
+    (pair,) = compare_reports([old, new])["pairs"]
+    assert pair["ci95_points"] == judge(new, old)["overall"]["ci95_points"]
+    assert pair["precision"]["ci95"] == judge(new, old)["precision"]["ci95"]
+
+
+def test_among_many_pairs_each_interval_agrees_with_its_corrected_verdict(work):
+    write_dataset(work.dataset, 40)
+    pairs = compare_reports([report_of(work.dataset, passing_below(limit)) for limit in (40, 34, 31, 20)])["pairs"]
+    assert any(pair["p"] < 0.05 < pair["p_holm"] for pair in pairs)
+    for pair in pairs:
+        assert pair["significant"] == (pair["ci95_points"][1] < 0)

@@ -55,7 +55,7 @@ def test_failed_calls_and_absent_items_never_pass(dataset):
     assert judge(outage, whole)["verdict"] == judge(outage, min_pass_rate=0)["verdict"] == "incomplete"
     assert judge(subset, whole)["verdict"] == "incomplete"
     assert judge(subset, subset)["verdict"] == "pass"
-    assert judge(whole, subset)["unpaired"] == 90
+    assert judge(whole, subset)["verdict"] == "incomplete"
 
 
 def test_a_baseline_as_people_save_it_is_the_same_baseline(work):
@@ -85,8 +85,8 @@ def test_a_broken_baseline_is_named(work, spoil, message):
 def test_the_verdict_sets_the_exit_status_and_known_misses_are_xfail(work):
     baseline = work.folder / "baseline.json"
     write_report(missing_on(work.dataset, [3]), baseline)
-    lenient = work.pytest(MODEL, f"--baseline={baseline}", "-n2")
-    assert lenient.status == 0 and "1 failed, 6 passed, 1 xfailed" in lenient.output
+    lenient = work.pytest(MODEL, f"--baseline={baseline}", "-n2", "--max-drop=20")
+    assert lenient.status == 0 and "7 passed, 2 xfailed" in lenient.output
     assert work.pytest(MODEL, f"--baseline={baseline}", "--max-drop=0").status == 1
     assert work.pytest(MODEL, "--min-pass-rate=75").status == 0
     work.replies()[0].unlink()
@@ -99,7 +99,7 @@ def test_an_outage_on_a_known_miss_is_not_an_xfail(work):
     assert run.status == 2 and "8 errors" in run.output and "xfailed" not in run.output
 
 
-@pytest.mark.parametrize("trouble", ["another dataset", "other tolerances", "another probe", "overwrite its baseline"])
+@pytest.mark.parametrize("trouble", ["another dataset", "other tolerances", "another probe", "is an input"])
 def test_a_baseline_that_does_not_fit_is_refused_before_any_call(work, server, trouble):
     baseline, policy = work.folder / "baseline.json", work.folder / "wide.toml"
     write_report(missing_on(work.dataset, []), baseline)
@@ -108,7 +108,7 @@ def test_a_baseline_that_does_not_fit_is_refused_before_any_call(work, server, t
         "another dataset": f"--dataset={write_lines(work.folder / 'other', [line()])}",
         "other tolerances": f"--policy={policy}",
         "another probe": "--probe=no-image",
-        "overwrite its baseline": f"--report={work.dataset}/../baseline.json",
+        "is an input": f"--report={work.dataset}/../baseline.json",
     }[trouble]
     run = work.pytest(*server.options(), f"--baseline={baseline}", option)
     assert (run.status, len(run.lines), server.seen) == (4, 1, []) and trouble in run.output

@@ -8,10 +8,9 @@ import pytest
 from PIL import Image
 
 from plotchain import load_dataset
-from plotchain.reporting.gate import judge
+from plotchain.reporting.gate.verdict import judge
 from plotchain.reporting.render import findings, markdown
 from plotchain.reporting.render.run_page import write_run_page
-from plotchain.reporting.storage import is_ours_or_absent
 from tests.support.browser import HOSTILE, hidden_columns, shown
 from tests.support.datasets import every_fourth_wrong, line, number_of, right, write_lines, wrong
 from tests.support.reports import report_of
@@ -34,8 +33,8 @@ def gated(work):
 
 def test_the_address_holds_the_view_through_back_and_reload(visit, gated):
     page = visit(gated)
-    assert shown(page)[:3] == ["item_007", "item_003", "item_000"] and is_ours_or_absent(gated)
-    assert page.get_attribute("#gate", "class") == "notice pass cautioned"
+    assert shown(page)[:3] == ["item_007", "item_003", "item_000"]
+    assert page.get_attribute("#gate", "class") == "notice pass"
     page.select_option("[name=outcome]", "failing")
     assert shown(page) == ["item_007", "item_003"]
     page.select_option("[name=difficulty]", "clean")
@@ -142,9 +141,10 @@ def test_the_verdict_names_its_test_and_every_family_that_fell_and_how_the_takes
     report["settings"] = {"system": "Read the axes first."}
     page = visit(written(work, report, baseline))
     for text in (page.inner_text("main"), markdown.run_summary(report, baseline)):
-        assert "gate: PASS" in text and "p = 0.031, and the one-sided test needs 0.025" in text
+        assert "gate: INCOMPLETE" in text and "p = 0.031, and the one-sided test needs 0.025" in text
         assert "5 of 8 families fell" in text and "family4 (-1 +0)" in text
-        assert "Be brief." in text and "Read the axes first." in text
+    assert "Be brief." in page.inner_text("#settings")
+    assert "Read the axes first." in page.inner_text("#settings")
     assert "family2 (-1 +0) and 2 more" in "".join(findings.gate(report))
 
 
@@ -162,7 +162,7 @@ def test_a_large_picture_is_embedded_smaller_and_a_lost_one_is_named(visit, work
 def test_hostile_text_stays_text_in_a_run(visit, work, server):
     write_lines(work.dataset, [line(0, id=HOSTILE, type=HOSTILE, difficulty=HOSTILE, question=HOSTILE), line(1)])
     server.respond = lambda seen: HOSTILE + "\ud83d"
-    options = [*server.options("compat"), f"--model=compat:{HOSTILE}", f"--take={HOSTILE}", "--color=no", "-n2"]
+    options = [f"--endpoint={server.url}/v1", f"--model=compat:{HOSTILE}", f"--take={HOSTILE}", "--color=no", "-n2"]
     run = work.pytest(*options, f"--junitxml={work.folder / 'junit.xml'}")
     assert run.status == 1 and "\x1b" not in run.output and len(work.replies()) == 2
     page = visit(work.folder / "report.html")

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.gate import NOISES, error_alarm_rate, repeated_alarm_rate
+from benchmarks.gate import NOISES, error_alarm_rate
 from plotchain import judge, load_report
 from plotchain.reporting import rates
-from plotchain.reporting.paired import error_ratio
+from plotchain.reporting.error_ratio import error_ratio
+from plotchain.reporting.pairing import Match
 from plotchain.reporting.render import findings
 from tests.support.datasets import number_of, write_dataset
 from tests.support.reports import report_of
@@ -44,7 +45,7 @@ def test_a_worked_example(dataset):
 
 def test_the_interval_of_two_items_stays_within_the_ratios_that_can_occur(dataset):
     now, before = (off_by(dataset, errors)["items"] for errors in ([100, 0.1], [0.1, 50]))
-    assert error_ratio(list(zip(now, before, strict=True)))["ci95"] == pytest.approx([1e-4, 1e4])
+    assert error_ratio(list(map(Match, now, before)))["ci95"] == pytest.approx([1e-4, 1e4])
 
 
 def test_a_first_release_report_gets_its_error_sizes():
@@ -54,22 +55,34 @@ def test_a_first_release_report_gets_its_error_sizes():
     assert report["precision"]["pass_rates"][4]["items"] == report["totals"]["items"]["rate"]
 
 
-def test_larger_errors_warn_and_decide_only_under_a_limit(dataset):
+def test_larger_errors_fail_the_gate_unless_the_limit_allows_them(dataset):
     before, now = np.random.default_rng(0).uniform(0.02, [[0.4], [0.9]], (2, 60))
     baseline, report = off_by(dataset, before), off_by(dataset, now)
     report["gate"] = gate = judge(report, baseline)
     expected = stats.ttest_rel(np.log(now), np.log(before), alternative="greater")
     assert gate["precision"]["p"] == pytest.approx(expected.pvalue, rel=0.01)
     assert gate["precision"]["ratio"] == pytest.approx(stats.gmean(now / before), rel=1e-3)
-    assert gate["verdict"] == "pass" and findings.gate(report)[0].startswith("gate: PASS, but errors are")
-    assert [judge(report, baseline, max_error_ratio=limit)["verdict"] for limit in (1.25, 5)] == ["regressed", "pass"]
+    assert findings.gate(report)[0].startswith("gate: REGRESSED: errors are")
+    assert judge(report, baseline, max_error_ratio=5)["verdict"] == "pass"
+    assert judge(report, baseline, max_error_ratio=None)["verdict"] == "pass"
     assert judge(baseline, report, max_error_ratio=1)["verdict"] == "pass"
 
 
 def test_exact_answers_and_a_few_items_prove_nothing(dataset):
     exact = off_by(dataset, [0] * 60)
-    assert judge(exact, exact)["precision"] == {"items": 60, "ratio": 1, "ci95": [1, 1], "p": 1, "significant": False}
-    assert judge(off_by(dataset, [0.5] * 3), off_by(dataset, [0.1] * 3), max_error_ratio=1)["verdict"] == "pass"
+    assert judge(exact, exact)["precision"].items() >= {"ratio": 1, "p": 1, "significant": False}.items()
+    few = judge(off_by(dataset, [0.5] * 3), off_by(dataset, [0.1] * 3), max_error_ratio=1)
+    assert few["verdict"] == "pass"
+    assert few["precision"]["ci95"][0] < 1, "the interval agrees with the test"
+
+
+def test_errors_under_the_floor_make_the_ratio_a_bound_and_bring_the_medians(dataset):
+    before = np.linspace(0.001, 0.009, 60)
+    report = off_by(dataset, 5 * before)
+    report["gate"] = judge(report, off_by(dataset, before))
+    said = "\n".join(findings.gate(report))
+    assert "REGRESSED: errors are at least 2." in said
+    assert "the median error went from 0.005 to 0.025 tolerances" in said
 
 
 def test_abstaining_does_not_look_precise(dataset):
@@ -80,11 +93,6 @@ def test_abstaining_does_not_look_precise(dataset):
 def test_doubled_errors_are_caught_with_60_items_and_reruns_pass(noise):
     assert error_alarm_rate(noise, factor=2, runs=150) >= 0.95
     assert error_alarm_rate(noise, factor=1, runs=300) <= 0.05
-
-
-@pytest.mark.parametrize("repeats", [(1, 5), (5, 1)])
-def test_unequal_repeats_raise_no_more_false_alarms(repeats):
-    assert repeated_alarm_rate(*repeats, runs=100) <= 0.05
 
 
 def test_fields_that_fail_together_count_as_one():

@@ -87,15 +87,11 @@ def test_a_key_that_the_module_loads_is_not_shown(evaluate, work, loading, monke
     assert "[redacted]" in text and SECRET not in text
 
 
-def test_a_changed_function_does_not_pass_the_gate_on_its_old_replies(evaluate, work):
-    source = work.folder / "mine.py"
-    source.write_text("from tests.support.datasets import right\ndef read(image, prompt):\n    return right(image)\n")
-    assert evaluate("python:mine:read", min_pass_rate=100)["gate"]["verdict"] == "pass"
-    source.write_bytes(source.read_bytes().replace(b"\n", b"\r\n"))
-    assert evaluate("python:mine:read", min_pass_rate=100)["caveats"] == []
-    source.write_text("def read(image, prompt): raise RuntimeError")
-    for replay in (False, True):
-        gate = evaluate("python:mine:read", min_pass_rate=100, replay=replay)["gate"]
-        assert gate["verdict"] == "incomplete" and "the source of mine has changed" in gate["reasons"][0]
-    waived = evaluate("python:mine:read", min_pass_rate=100, allow_changed_function=True)
-    assert waived["gate"]["verdict"] == "pass" and waived["caveats"]
+def test_a_keyword_means_what_it_says_or_is_refused(evaluate, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    evaluate("gpt-4.1", endpoint=server.url, temperature=None, sample=1)
+    assert "temperature" not in server.seen[0].body
+    for keywords in ({"family": []}, {"difficulty": ()}, {"sample": 0}, {"replay": "no"}, {"take": ""}):
+        with pytest.raises(PlotChainError):
+            evaluate("gpt-4.1", endpoint=server.url, **keywords)
+    assert len(server.seen) == 1

@@ -39,7 +39,7 @@ def test_two_takes_gate_and_compare_and_say_how_they_differ(evaluate, work, text
     assert (tried["gate"]["verdict"], tried["gate"]["setting_changes"]) == ("pass", ["prompt_template", "system"])
     assert compare_reports([plain, tried])["pairs"][0]["setting_changes"] == ["prompt_template", "system"]
     assert evaluate(model, take="careful", replay=True)["settings"]["system"] == "You are careful."
-    with pytest.raises(PlotChainError, match="was not recorded with this --system"):
+    with pytest.raises(PlotChainError, match="was recorded with no --system"):
         evaluate(model, replay=True, system=texts["system"])
 
 

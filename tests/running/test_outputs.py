@@ -2,6 +2,9 @@
 
 import json
 
+import pytest
+
+from plotchain import PlotChainError
 from plotchain.cli import main
 from tests.support.datasets import right
 
@@ -14,10 +17,21 @@ def down(image, prompt):
     raise RuntimeError
 
 
-def test_a_run_without_replies_leaves_a_chosen_report_alone(evaluate, work):
-    evaluate(right, report=work.report)
-    evaluate(down, report=work.report)
-    assert (items_in(work.report), items_in(work.folder / "report.partial.json")) == (8, 0)
+def test_a_run_without_replies_sets_a_chosen_report_aside_and_no_file_says_pass(evaluate, work):
+    evaluate(right, report=work.report, min_pass_rate=50)
+    evaluate(down, report=work.report, min_pass_rate=50)
+    assert items_in(work.folder / "report.earlier-1.json") == 8
+    assert json.loads(work.report.read_text())["gate"]["verdict"] == "incomplete"
+    assert "PASS" not in (work.folder / "report.md").read_text()
+
+
+def test_a_run_that_cannot_start_withdraws_the_summary_and_keeps_the_report(evaluate, work):
+    evaluate(right, report=work.report, min_pass_rate=50)
+    with pytest.raises(PlotChainError, match="no key"):
+        evaluate("gpt-4.1", report=work.report, min_pass_rate=50)
+    assert "PASS" not in (work.folder / "report.md").read_text()
+    assert "no key" in (work.folder / "report.md").read_text()
+    assert items_in(work.report) == 8
 
 
 def test_a_partial_run_sets_a_complete_chosen_report_aside(evaluate, work):

@@ -1,5 +1,6 @@
 """Cassettes, keys and money."""
 
+import errno
 import json
 import re
 import shutil
@@ -7,11 +8,11 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
-from plotchain.models.names import Model
-from plotchain.running.cassettes import Recording
-from tests.support.datasets import line, write_lines
-from tests.support.standin import KEY, MODELS, Http, error, success
+from plotchain import PlotChainError
+from tests.support.datasets import line, right, write_lines
+from tests.support.standin import HANG, KEY, MODELS, Http, error, success
 
 CALL_COST = 0.0028
 
@@ -81,8 +82,8 @@ def test_a_reply_that_cannot_be_stored_is_rescued(record, server, work, monkeypa
     monkeypatch.setattr(tempfile, "tempdir", str(work.folder))
     server.respond = lambda seen: shutil.rmtree(work.cassettes) or (work.cassettes.write_text("gone") and "paid for")
     status, output = record()
-    rescue = Path(re.search(r"go to (\S+)", output)[1])
-    (saved,) = Recording(rescue, Model.parse("gpt-4.1")).folder.glob("*-*.json")
+    rescue = Path(re.search(r"in flight are in (\S+)", output)[1])
+    (saved,) = rescue.glob("*-*.json")
     assert (status, len(server.seen), json.loads(saved.read_text())["text"]) == (4, 1, "paid for")
 
 
@@ -142,3 +143,53 @@ def test_shards_with_other_settings_do_not_merge_in_silence(record, work, evalua
         path.write_text(path.read_text().replace("settings_sha256", "unknown"))
     gate = evaluate("gpt-4.1", replay=True, min_pass_rate=0)["gate"]
     assert gate["verdict"] == "incomplete" and "mixes settings: 4 replies" in gate["reasons"][0]
+
+
+def test_when_no_disk_takes_a_reply_evaluate_raises_with_it_and_names_no_folder(evaluate, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("plotchain.running.cassettes.write_once", full)
+    with pytest.raises(PlotChainError, match="here it is: paid for") as raised:
+        evaluate(lambda image, prompt: "paid for")
+    assert "rescued" not in str(raised.value)
+
+
+def test_a_replay_and_a_resumed_run_keep_the_recordings_price(record, evaluate):
+    record("--price=10,100", "--sample=4", provider="compat")
+    assert "cost $0.16 ($0.0800 in this run)" in record("--max-cost=1", provider="compat")[1]
+    assert evaluate(MODELS["compat"], replay=True)["cost"]["usd"] == pytest.approx(0.16)
+    assert evaluate(MODELS["compat"], replay=True, price=(1, 0))["cost"]["usd"] == pytest.approx(0.008)
+
+
+def test_a_cost_that_is_not_fully_known_says_at_least(record, server, evaluate):
+    server.script = [HANG]
+    assert "cost at least $0.0224 (1 failed call may" in record("--call-timeout=0.5")[1]
+    server.script = [Http(200, success("openai", "{}") | {"usage": None})]
+    assert "cost at least $0.0196" in record("--take=uncounted")[1]
+
+
+def test_the_report_gives_the_cap_that_was_sent(record, server, evaluate):
+    answer = server.respond
+    refusal = error(400, "max_tokens is too large: 16384. This model supports at most 2000 completion tokens")
+    server.respond = lambda seen: refusal if seen.body["max_tokens"] > 2000 else answer(seen)
+    assert record("--max-output-tokens=16384", "--take=chosen", provider="compat")[0] == 4
+    assert record(provider="compat")[0] == 0
+    assert evaluate(MODELS["compat"], replay=True)["settings"]["max_output_tokens"] == 2000
+
+
+def test_a_picture_that_the_provider_shrinks_is_named_before_and_after(record, work, evaluate):
+    Image.new("L", (2480, 3508), "white").save(work.dataset / "images/0.png")
+    assert "that of item_000 to about 0.31 of its width" in record("--dry-run")[1]
+    assert "shrinks" not in record("--dry-run", "--model=gpt-5.5")[1]
+    record()
+    evaluate("gpt-4.1", replay=True, report=work.report)
+    assert "0.31 of its width" in (work.folder / "report.html").read_text()
+
+
+def test_a_large_run_keeps_less_of_each_reply_in_its_report_and_all_in_its_cassettes(evaluate, work, monkeypatch):
+    monkeypatch.setattr("plotchain.reporting.entries._CHARACTERS_OF_ALL_REPLIES", 8000)
+    report = evaluate(lambda image, prompt: "Let me see. " * 700 + right(image))
+    assert report["totals"]["items"]["passed"] == 8
+    assert len(report["items"][0]["reply"]["text"]) < 1100
+    assert len(json.loads(work.replies()[0].read_text())["text"]) > 8400

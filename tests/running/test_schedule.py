@@ -3,7 +3,27 @@ import time
 
 import pytest
 
+from plotchain.running.calling.control import Control
+from plotchain.running.calling.rejections import Rejections
 from plotchain.running.schedule import Schedule
+
+
+def schedule_of(jobs):
+    control = Control(print)
+    return Schedule(jobs, control, None, Rejections(control, has_replies=False))
+
+
+def test_a_consumer_that_leaves_waits_for_the_jobs_in_flight():
+    ended = []
+
+    def do(job):
+        time.sleep(job)
+        ended.append(job)
+
+    results = schedule_of([0.01, 0.2, 0.2, 5]).results(do, 2)
+    next(results)
+    results.close()
+    assert ended == [0.01, 0.2, 0.2]
 
 
 def test_a_job_that_raises_ends_the_run_after_those_in_flight_and_starts_no_other():
@@ -17,5 +37,5 @@ def test_a_job_that_raises_ends_the_run_after_those_in_flight_and_starts_no_othe
         return job.upper()
 
     with pytest.raises(SystemExit, match="broken"):
-        finished.extend(Schedule(["broken", "paid", "later"], None, None).in_threads(do, 2))
+        finished.extend(schedule_of(["broken", "paid", "later"]).results(do, 2))
     assert finished == [("paid", "PAID")]

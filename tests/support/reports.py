@@ -1,23 +1,31 @@
 """Reports made in this process, from invented replies."""
 
+from plotchain._util.options import given_as_keywords
 from plotchain.models.reply import Reply
-from plotchain.running.options import RunOptions
-from plotchain.running.plan import Plan
-from plotchain.running.replies import Answered, CallLog, Unanswered
+from plotchain.running.options import ALL_OPTIONS, RunOptions
 from plotchain.running.run import Run
+from plotchain.running.sources.base import Answered, Consumer, Origin, ReplySource, Unanswered
 
 
-def report_of(dataset, reply_to, model="gpt-test", policy="plotread", only=None, repeats=1):
+class Scripted(ReplySource):
+    def __init__(self, reply_to):
+        self._reply_to = reply_to
+
+    def check(self, requests):
+        pass
+
+    def origin(self):
+        return Origin()
+
+    def find(self, request):
+        text = self._reply_to(request.read_image())
+        return Unanswered("error", "HTTP 500") if text is None else Answered(Reply(text, latency_s=1), "computed")
+
+
+def report_of(dataset, reply_to, model="gpt-test", only=None, **options):
     """`reply_to(image)` gives an item's reply, or None for a failed call."""
-    given = {"--model": model, "--dataset": str(dataset), "--policy": str(policy), "--replay": True}
-    run = Run(Plan(RunOptions.parse(given)))
-    items = run.plan.items[:only]
-    entries = {}
-    for item in items:
-        texts = [reply_to(item.read_image()) for _ in range(repeats)]
-        entries[item.id] = run.scorer.entry(item, list(map(_outcome, texts)))
-    return run.conclude(items, entries, CallLog()).report
-
-
-def _outcome(text):
-    return Unanswered("error", "HTTP 500") if text is None else Answered(Reply(text, latency_s=1), "replayed")
+    given = given_as_keywords({"model": model, "dataset": dataset, **options}, ALL_OPTIONS)
+    run = Run(RunOptions.read(given), Scripted(reply_to))
+    run.narrow_to(run.items[:only])
+    list(run.results(print, Consumer()))
+    return run.conclude().report

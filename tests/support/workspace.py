@@ -14,6 +14,12 @@ PYTEST = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
 PLOTCHAIN = [sys.executable, "-m", "plotchain"]
 
 
+def overriding(defaults, options):
+    """A run refuses an option that is given twice, so a test's own options take the place of a fixture's."""
+    named = {str(option).partition("=")[0] for option in options}
+    return [*(default for default in defaults if default.partition("=")[0] not in named), *options]
+
+
 @dataclass
 class Finished:
     status: int
@@ -67,7 +73,7 @@ class Workspace:
         )
 
     def start_pytest(self, *options, keys=KEYS):
-        return self.start([*PYTEST, *self.places, f"--report={self.report}", *options], keys=keys)
+        return self.start([*PYTEST, *overriding([*self.places, f"--report={self.report}"], options)], keys=keys)
 
     def pytest(self, *options, keys=KEYS):
         return self.finish(self.start_pytest(*options, keys=keys))

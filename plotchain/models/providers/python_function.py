@@ -15,7 +15,7 @@ from plotchain._util.installation import project_folders
 from plotchain.models.function_results import Response, TryAgain
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, CallFailed, Connection, Fatal, Rejected, Transient
-from plotchain.models.redaction import Redactor, function_secrets
+from plotchain.models.redaction import note_module, redact, redact_reply
 from plotchain.models.reply import Reply
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _starting_the_loop = threading.Lock()
 
 class PythonFunction:
     def __init__(self, model: Model, connection: Connection | None, function: Callable[..., Any] | None = None) -> None:
-        self._module = getattr(function, "__module__", None) or model.name.partition(":")[0]
+        note_module(model.name.partition(":")[0])
         self._function = function
         try:
             self._function = function or load_function(model.name)
@@ -55,7 +55,7 @@ class PythonFunction:
         response = result if isinstance(result, Response) else Response(result)
         text = _as_text(response.text)
         reply = Reply(
-            self._redacted(text or ""),
+            redact_reply(text or "", call.prompt, call.fields),
             model_version=None if response.model is None else str(response.model),
             input_tokens=_count(response.input_tokens),
             cached_input_tokens=_count(response.cached_input_tokens),
@@ -70,16 +70,12 @@ class PythonFunction:
         """Returns the failure for a result that is no text. Only None can be one item's, as after a refusal."""
         if result is None:
             return Rejected("the function returned None, not text", "returned None", billed=billed)
-        shown = self._redacted(repr(result))
+        shown = redact(repr(result))
         return Fatal(f"the function returned {type(result).__name__}, not text or a dict: {shown}", billed=billed)
 
     def _describe(self, error: BaseException) -> str:
-        return self._redacted(f"{type(error).__name__}: {error}")
-
-    def _redacted(self, text: str) -> str:
-        """Looks for keys each time, and in this process: the function may load its key at any moment."""
-        modules = (self._module, getattr(self._function, "__module__", None))
-        return Redactor(None, None, also=function_secrets(name for name in modules if name)).text(text)
+        """Redacted in this process, which alone has the keys that the function has loaded."""
+        return redact(f"{type(error).__name__}: {error}")
 
 
 def load_function(target: str) -> Callable[..., Any]:

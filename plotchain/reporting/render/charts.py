@@ -18,6 +18,7 @@ from plotchain.reporting.render.tables import difficulty_kind, difficulty_view
 from plotchain.reporting.render.wording import scale_name
 from plotchain.reporting.schema import Rate
 
+SOFTWARE = "PlotChain"
 _STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "font.size": 11}
 _BLUE, _ORANGE = "#3b7fb6", "#e39a4c"
 _MARKERS = "osD^vP*X"
@@ -64,7 +65,7 @@ def _rendered(width: float, height: float, draw: Callable[[Axes], None]) -> byte
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):
         figure = Figure(figsize=(min(width, 60), min(height, 100)), dpi=130, layout="constrained")
         draw(figure.add_subplot())
-        figure.savefig(png, format="png")
+        figure.savefig(png, format="png", metadata={"Software": SOFTWARE})
     return png.getvalue()
 
 
@@ -92,7 +93,7 @@ def _label_bars(axes: Axes, standings: Sequence[Standing], title: str) -> None:
 
 
 def _leaderboard(axes: Axes, standings: Sequence[Standing]) -> None:
-    found = [standing["totals"]["items"] for standing in standings]
+    found = [standing["shared"] for standing in standings]
     whiskers = np.transpose(list(map(_whiskers, found)))
     bars = axes.barh(range(len(found)), list(map(_points, found)), 0.6, xerr=whiskers, color=_BLUE, capsize=3)
     axes.bar_label(bars, fmt="%.1f", padding=4)
@@ -115,7 +116,7 @@ def _against(axes: Axes, standings: Sequence[Standing], values: Sequence[float |
         if value is None:
             unknown += 1
             continue
-        rate = standing["totals"]["items"]
+        rate = standing["shared"]
         marker, whiskers = _MARKERS[position % len(_MARKERS)], np.transpose([_whiskers(rate)])
         handles.append(
             axes.errorbar(value, _points(rate), whiskers, fmt=marker, color=f"C{position}", clip_on=False)[0]

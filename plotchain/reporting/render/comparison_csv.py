@@ -1,66 +1,77 @@
 """A comparison as CSV files. Pairs are as in compare.json, and new columns only ever follow the old."""
 
-from collections.abc import Iterator
-from pathlib import Path
-from typing import get_args
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, get_args
 
-from plotchain._util.csv_files import write_csv
 from plotchain.reporting.comparison import Comparison, Pair, Standing
 from plotchain.reporting.schema import ErrorSizes
 from plotchain.scoring.diagnosis import Mistake
 
 _ERROR_COLUMNS = "median_error p90_error bias"
-_MISTAKES = get_args(Mistake)
+_FIRST_MISTAKES: list[Mistake] = ["other_curve", "other_axis", "unit_prefix", "sign"]
+_LATER_MISTAKES = [kind for kind in get_args(Mistake) if kind not in _FIRST_MISTAKES]
 
 
-def write_csv_files(comparison: Comparison, out: Path) -> None:
-    standings, pairs = comparison["leaderboard"], comparison["pairs"]
-    write_csv(
-        out / "leaderboard.csv",
+class CsvFile(NamedTuple):
+    name: str
+    columns: str
+    rows: Callable[[Comparison], Iterator[list[object]]]
+
+
+def _standing_rows(comparison: Comparison) -> Iterator[list[object]]:
+    return map(_standing_row, comparison["leaderboard"])
+
+
+def _family_rows(comparison: Comparison) -> Iterator[list[object]]:
+    for run in comparison["leaderboard"]:
+        for name, rate in run["families"].items():
+            errors = _errors(run["precision"]["families"][name])
+            yield [run["name"], name, rate["passed"], rate["total"], rate["rate"], *errors]
+
+
+def _group_rows(comparison: Comparison) -> Iterator[list[object]]:
+    for run in comparison["leaderboard"]:
+        for kind, groups in (("difficulty", run["difficulties"]), ("look", run["looks"])):
+            for name, rate in groups.items():
+                yield [run["name"], kind, name, rate["passed"], rate["total"], rate["rate"]]
+
+
+def _tolerance_rows(comparison: Comparison) -> Iterator[list[object]]:
+    for run in comparison["leaderboard"]:
+        for step in run["precision"]["pass_rates"]:
+            yield [run["name"], step["scale"], step["items"], step["final_fields"]]
+
+
+def _pair_rows(comparison: Comparison) -> Iterator[list[object]]:
+    return map(_pair_row, comparison["pairs"])
+
+
+def _all_change_rows(comparison: Comparison) -> Iterator[list[object]]:
+    for pair in comparison["pairs"]:
+        yield from _change_rows(pair)
+
+
+CSV_FILES = [
+    CsvFile(
+        "leaderboard.csv",
         "run complete passed total rate ci95_low ci95_high final_field_rate checkpoint_rate mean_latency_s "
         f"cost_per_item_usd {_ERROR_COLUMNS} invented absent_values abstained shown_values repeats flaky "
-        f"pass_every_time_rate {' '.join(_MISTAKES)} caveats",
-        map(_standing_row, standings),
-    )
-    write_csv(
-        out / "families.csv",
-        f"run family passed total rate {_ERROR_COLUMNS}",
-        (
-            [run["name"], name, own["passed"], own["total"], own["rate"], *_errors(run["precision"]["families"][name])]
-            for run in standings
-            for name, own in run["families"].items()
-        ),
-    )
-    write_csv(
-        out / "groups.csv",
-        "run by group passed total rate",
-        (
-            [run["name"], kind, name, rate["passed"], rate["total"], rate["rate"]]
-            for run in standings
-            for kind, groups in (("difficulty", run["difficulties"]), ("look", run["looks"]))
-            for name, rate in groups.items()
-        ),
-    )
-    write_csv(
-        out / "tolerances.csv",
-        "run scale item_rate final_field_rate",
-        (
-            [run["name"], step["scale"], step["items"], step["final_fields"]]
-            for run in standings
-            for step in run["precision"]["pass_rates"]
-        ),
-    )
-    write_csv(
-        out / "pairs.csv",
+        f"pass_every_time_rate {' '.join(_FIRST_MISTAKES)} caveats shared_items shared_rate "
+        f"{' '.join(_LATER_MISTAKES)}",
+        _standing_rows,
+    ),
+    CsvFile("families.csv", f"run family passed total rate {_ERROR_COLUMNS}", _family_rows),
+    CsvFile("groups.csv", "run by group passed total rate", _group_rows),
+    CsvFile("tolerances.csv", "run scale item_rate final_field_rate", _tolerance_rows),
+    CsvFile(
+        "pairs.csv",
         "first second items lost gained change_points ci95_low ci95_high p p_holm significant error_ratio "
-        "error_ratio_low error_ratio_high error_ratio_p setting_changes items_added items_changed items_removed",
-        map(_pair_row, pairs),
-    )
-    write_csv(
-        out / "changes.csv",
-        "first second change id family field truth first_answer second_answer",
-        (row for pair in pairs for row in _change_rows(pair)),
-    )
+        "error_ratio_low error_ratio_high error_ratio_p setting_changes items_added items_changed items_removed "
+        "confidence",
+        _pair_rows,
+    ),
+    CsvFile("changes.csv", "first second change id family field truth first_answer second_answer", _all_change_rows),
+]
 
 
 def _errors(sizes: ErrorSizes) -> list[float | None]:
@@ -68,27 +79,35 @@ def _errors(sizes: ErrorSizes) -> list[float | None]:
 
 
 def _standing_row(run: Standing) -> list[object]:
-    totals, stability, causes = run["totals"], run["stability"], run["causes"]
-    items, invented, abstained = totals["items"], run["absent_values"]["invented"], run["absent_values"]["abstained"]
+    totals = run["totals"]
+    items = totals["items"]
+    stability = run["stability"]
+    invented = run["absent_values"]["invented"]
+    abstained = run["absent_values"]["abstained"]
+    mistakes = run["causes"]["mistakes"] if run["causes"] else {}
     return [
         *(run["name"], run["complete"], items["passed"], items["total"], items["rate"], *(items["ci95"] or ())),
         *(totals["final_fields"]["rate"], totals["checkpoint_fields"]["rate"]),
         *(run["mean_latency_s"], run["cost_per_item_usd"], *_errors(run["precision"])),
         *(invented["count"], invented["total"], abstained["count"], abstained["total"]),
         *(stability["repeats"], len(stability["flaky"]), stability["pass_every_time"]["rate"]),
-        *(causes["mistakes"][kind] if causes else None for kind in _MISTAKES),
+        *(mistakes.get(kind) for kind in _FIRST_MISTAKES),
         "; ".join(run["caveats"] + run["gate_cautions"]),
+        *(run["shared"]["total"], run["shared"]["rate"]),
+        *(mistakes.get(kind) for kind in _LATER_MISTAKES),
     ]
 
 
 def _pair_row(pair: Pair) -> list[object]:
-    errors, changes = pair["precision"], pair["dataset_changes"]
+    errors = pair["precision"]
+    changes = pair["dataset_changes"]
     return [
         *(pair["first"], pair["second"], pair["items"], pair["lost"], pair["gained"], pair["change_points"]),
         *(*pair["ci95_points"], pair["p"], pair["p_holm"], pair["significant"]),
         *([errors["ratio"], *(errors["ci95"] or (None, None)), errors["p"]] if errors else [None] * 4),
         " ".join(pair["setting_changes"]),
         *((changes["added"], changes["changed"], changes["removed"]) if changes else (0, 0, 0)),
+        pair["confidence"],
     ]
 
 

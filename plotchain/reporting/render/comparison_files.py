@@ -1,47 +1,65 @@
 """Writes a comparison as a page, figures, JSON, CSV and Markdown."""
 
+import base64
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from plotchain._util.errors import PlotChainError
+from plotchain._util.csv_files import table_kind, write_csv
 from plotchain._util.text import printable
-from plotchain._util.writing import write_text
-from plotchain.dataset.loading import Dataset
+from plotchain._util.writing import FileKind, check_replaceable, remove_if_ours, replacing, write_text
+from plotchain.dataset.item import Item
 from plotchain.reporting.comparison import Comparison
 from plotchain.reporting.render import charts, comparison_findings, comparison_tables, markdown, wording
-from plotchain.reporting.render.comparison_csv import write_csv_files
+from plotchain.reporting.render.comparison_csv import CSV_FILES
+from plotchain.reporting.render.file_kinds import COMPARISON_FILE, COMPARISON_PAGE_FILE, COMPARISON_SUMMARY_FILE
 from plotchain.reporting.render.html import write_page
 from plotchain.reporting.render.item_list import ItemList, ShownRun
 from plotchain.reporting.render.pictures import image_url
 from plotchain.reporting.schema import Report
 
-JSON_NAME = "compare.json"
 PAGE_NAME = "index.html"
-MARKDOWN_NAME = "compare.md"
+_JSON_NAME = "compare.json"
+_MARKDOWN_NAME = "compare.md"
 _IDS_SHOWN = 30
 _NO_PLOTS = "Reports hold no pictures. To see the plots and questions here, pass compare the --dataset."
 
 
-def write_comparison(comparison: Comparison, reports: Sequence[Report], dataset: Dataset | None, out: Path) -> None:
-    """`reports` are in the order given. The page shows the plots of those that were made on `dataset`."""
-    write_text(out / JSON_NAME, json.dumps(comparison, indent=1) + "\n")
-    write_csv_files(comparison, out)
-    write_text(out / MARKDOWN_NAME, _markdown(comparison))
+def write_comparison(
+    comparison: Comparison, reports: Sequence[Report], items: Sequence[Mapping[str, Item]], out: Path
+) -> None:
+    """`reports` are in the order given, and `items` has those of each whose plots are at hand."""
     drawn = charts.draw_all(comparison["leaderboard"])
-    for name, png in drawn.items():
-        _write_chart(out / f"{name}.png", png)
-    _write_page(out / PAGE_NAME, comparison, reports, dataset, {name: png for name, png in drawn.items() if png})
+    shown = {name: png for name, png in drawn.items() if png}
+    chart_file = _chart_kind(out / PAGE_NAME)
+    kinds = {_JSON_NAME: COMPARISON_FILE, _MARKDOWN_NAME: COMPARISON_SUMMARY_FILE, PAGE_NAME: COMPARISON_PAGE_FILE}
+    kinds |= {table.name: table_kind(table.columns) for table in CSV_FILES}
+    kinds |= {f"{name}.png": chart_file for name in shown}
+    for name, kind in kinds.items():
+        check_replaceable(out / name, kind)
+
+    write_text(out / _JSON_NAME, COMPARISON_FILE, json.dumps(comparison, indent=1) + "\n")
+    for table in CSV_FILES:
+        write_csv(out / table.name, table.columns, table.rows(comparison))
+    write_text(out / _MARKDOWN_NAME, COMPARISON_SUMMARY_FILE, _markdown(comparison))
+    for name, png in shown.items():
+        with replacing(out / f"{name}.png", chart_file) as stream:
+            stream.buffer.write(png)
+    for name in drawn.keys() - shown.keys():
+        remove_if_ours(out / f"{name}.png", chart_file)  # It would show an earlier comparison.
+    _write_page(out / PAGE_NAME, comparison, reports, items, shown)
 
 
-def _write_chart(path: Path, png: bytes | None) -> None:
-    try:
-        if png:
-            path.write_bytes(png)
-        else:
-            path.unlink(missing_ok=True)  # It would show an earlier comparison.
-    except OSError as error:
-        raise PlotChainError(f"{path}: cannot write: {error.strerror}") from error
+def _chart_kind(page: Path) -> FileKind:
+    """A chart names PlotChain as its maker. One of version 1.1 does not, but the page beside it holds its bytes."""
+
+    def is_start(start: bytes) -> bool:
+        if b"Software\0" + charts.SOFTWARE.encode() in start:
+            return True
+        whole_groups = start[: len(start) // 3 * 3]  # Base64 spells three bytes at a time.
+        return bool(whole_groups) and page.is_file() and base64.b64encode(whole_groups) in page.read_bytes()
+
+    return FileKind("chart", is_start)
 
 
 def _markdown(comparison: Comparison) -> str:
@@ -53,7 +71,7 @@ def _markdown(comparison: Comparison) -> str:
     ]
     changes = [
         f"{pair['first']} → {pair['second']}, {kind}: {wording.first_few([own['id'] for own in items], _IDS_SHOWN)}"
-        for pair in comparison_findings.pairs_as_given(comparison)
+        for pair in comparison["pairs"]
         for kind, items in (("lost", pair["lost_items"]), ("gained", pair["gained_items"]))
         if items
     ]
@@ -68,14 +86,14 @@ def _markdown(comparison: Comparison) -> str:
 
 
 def _write_page(
-    path: Path, comparison: Comparison, reports: Sequence[Report], dataset: Dataset | None, drawn: Mapping[str, bytes]
+    path: Path,
+    comparison: Comparison,
+    reports: Sequence[Report],
+    items: Sequence[Mapping[str, Item]],
+    drawn: Mapping[str, bytes],
 ) -> None:
     names = [run["name"] for run in comparison_findings.runs_as_given(comparison)]
-    items, digest = ({item.id: item for item in dataset}, dataset.digest) if dataset else ({}, None)
-    runs = [
-        ShownRun(name, report, items if report["dataset"]["sha256"] == digest else {})
-        for name, report in zip(names, reports, strict=True)
-    ]
+    runs = list(map(ShownRun, names, reports, items))
     first, *others = map(printable, names)
     listing = {
         "outcomes": ["lost", "gained", "failing", "no reply", "passing"],
@@ -85,15 +103,16 @@ def _write_page(
     }
     write_page(
         path,
+        COMPARISON_PAGE_FILE,
         "comparison.html",
         ItemList(runs, listed=len(runs)),
         listing,
         title=comparison_findings.title(comparison),
         conclusion=comparison_findings.conclusion(comparison),
         warnings=comparison_findings.warnings(comparison),
-        first_tables=comparison_tables.main_tables(comparison),
+        first_tables=comparison_tables.main_tables(comparison, with_prompts=True),
         charts={name: image_url(png).decode() for name, png in drawn.items()},
         other_tables=[*comparison_tables.breakdowns(comparison), *comparison_tables.family_tables(comparison)],
         runs=names,
-        notes=[] if dataset else [_NO_PLOTS],
+        notes=[] if any(items) else [_NO_PLOTS],
     )

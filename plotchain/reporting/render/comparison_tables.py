@@ -4,18 +4,32 @@ from collections.abc import Callable, Mapping, Sequence
 
 from plotchain._util.text import dollars, percent
 from plotchain.reporting.comparison import Comparison, Pair, Standing
+from plotchain.reporting.naming import settings_without_texts
 from plotchain.reporting.precision import SCALES
+from plotchain.reporting.rates import difficulty_order
 from plotchain.reporting.render import findings, tables, wording
-from plotchain.reporting.render.comparison_findings import pairs_as_given, runs_as_given
+from plotchain.reporting.render.comparison_findings import has_unshared_items, runs_as_given
 from plotchain.reporting.render.tables import Cell, Table, View, count_cell, rate_cell
 from plotchain.reporting.schema import Rate, Share
 
 
-def main_tables(comparison: Comparison) -> list[Table]:
-    standings, pairs = comparison["leaderboard"], pairs_as_given(comparison)
-    changed = sorted({name for pair in pairs for name in pair["setting_changes"]})
-    settings = tables.settings_table(changed, [(run["name"], run["settings"]) for run in runs_as_given(comparison)])
-    return [table for table in (_leaderboard(standings), _pairs(pairs), settings, _errors(standings)) if table.rows]
+def main_tables(comparison: Comparison, *, with_prompts: bool = False) -> list[Table]:
+    """Only a page shows a user's prompts. Markdown and the terminal end up in places that others read."""
+    changed = sorted({name for pair in comparison["pairs"] for name in pair["setting_changes"]})
+    settings = [
+        (
+            run["name"],
+            run["settings"] if with_prompts else settings_without_texts(run["settings"], run["setting_files"]),
+        )
+        for run in runs_as_given(comparison)
+    ]
+    found = [
+        _leaderboard(comparison),
+        _pairs(comparison["pairs"]),
+        tables.settings_table(changed, settings),
+        _errors(comparison["leaderboard"]),
+    ]
+    return [table for table in found if table.rows]
 
 
 def breakdowns(comparison: Comparison) -> list[Table]:
@@ -42,42 +56,47 @@ def family_tables(comparison: Comparison) -> list[Table]:
 
 
 def difficulties(standings: Sequence[Standing]) -> list[str]:
-    return sorted({name for run in standings for name in run["difficulties"]}, key=tables.difficulty_order)
+    return sorted({name for run in standings for name in run["difficulties"]}, key=difficulty_order)
 
 
 def _alone(run: Standing, **filters: str) -> View:
     return {"against": "", "run": run["name"], **filters}
 
 
-def _leaderboard(standings: Sequence[Standing]) -> Table:
+def _leaderboard(comparison: Comparison) -> Table:
+    header = ["Run", "Rate", "Items", "95% interval", "Final fields", "Checkpoints", "Latency", "Cost per item"]
+    note = "An item passes when all its final fields do. The interval is Wilson's."
+    if has_unshared_items(comparison):
+        note += " The rate and its interval are of the items that all runs answered, and the rest of each run's own."
     rows = []
-    for run in standings:
-        totals, latency = run["totals"], run["mean_latency_s"]
+    for run in comparison["leaderboard"]:
+        totals = run["totals"]
+        latency = run["mean_latency_s"]
         figures = [
-            wording.interval(totals["items"]),
+            wording.interval(run["shared"]),
             percent(totals["final_fields"]["rate"]),
             percent(totals["checkpoint_fields"]["rate"]),
             "unknown" if latency is None else f"{latency:.2f} s",
             dollars(run["cost_per_item_usd"]),
         ]
-        rate = Cell(percent(totals["items"]["rate"]), style="strong")
+        rate = Cell(percent(run["shared"]["rate"]), style="strong")
         rows.append([Cell(run["name"]), rate, rate_cell(totals["items"], _alone(run)), *map(Cell, figures)])
-    header = ["Run", "Rate", "Items", "95% interval", "Final fields", "Checkpoints", "Latency", "Cost per item"]
-    note = "An item passes when all its final fields do. The interval is Wilson's."
     return Table("leaderboard", "Leaderboard", note, header, rows)
 
 
 def _pairs(pairs: Sequence[Pair]) -> Table:
-    header = ["From → to", "Passes", "Lost", "Gained", "Change (points)", "95% interval", "p", "p (Holm)", "Errors"]
+    interval = f"{wording.confidence(pairs[0])} interval" if pairs else ""
+    header = ["From → to", "Passes", "Lost", "Gained", "Change (points)", interval, "p", "p (Holm)", "Errors"]
     note = (
-        "In the order given, on the items that both runs answered: two-sided exact McNemar tests at 0.05 with "
-        "Holm's correction, and bootstrap intervals. Errors are the second run's over the first's."
+        "In the order given, on the items that both runs answered: two-sided exact tests at 0.05. Holm's correction "
+        "for the number of pairs also widens the intervals. Errors are the second run's over the first's."
     )
     return Table("pairs", "Paired tests", note, header, list(map(_pair_row, pairs)))
 
 
 def _pair_row(pair: Pair) -> list[Cell]:
-    view, errors = {"against": pair["first"], "run": pair["second"]}, pair["precision"]
+    view = {"against": pair["first"], "run": pair["second"]}
+    errors = pair["precision"]
     verdict = Cell("not proven")
     if pair["significant"]:
         verdict = Cell("more", style="rose") if pair["change_points"] > 0 else Cell("fewer", style="fell")

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from plotchain._util.text import counted, dollars, percent
-from plotchain.reporting.entries import attempts
-from plotchain.reporting.gate import run_name
+from plotchain.reporting.naming import EXPERIMENT, run_name
 from plotchain.reporting.render import wording
 from plotchain.reporting.render.verdict import gate as gate
+from plotchain.reporting.render.verdict import not_asked, recording_days
 from plotchain.reporting.render.wording import options_named, scale_name, status_word
-from plotchain.reporting.schema import Causes, Rate, Report, Status, Totals
+from plotchain.reporting.schema import Causes, Cost, ItemEntry, Rate, Report, Status, Totals
 
 _MANY = 0.02
 _PROBLEMS_SHOWN = 3
@@ -30,7 +30,13 @@ _REMEDIES: dict[Status, str] = {
 
 
 def title(report: Report) -> str:
-    return f"{run_name(report)} on {report['dataset']['name']}, policy {report['policy']}"
+    model = run_name(report)
+    if report["answered_by"]:
+        model += f", answered by {report['answered_by']},"
+    heading = f"{model} on {report['dataset']['name']}, policy {report['policy']}"
+    if report["gate"] is None and (note := not_asked(report)):  # A gate says so in its verdict.
+        return f"{heading} ({note})"
+    return heading
 
 
 def headline(report: Report) -> list[tuple[str, Rate, Rate | None]]:
@@ -87,9 +93,9 @@ def measures(report: Report) -> list[str]:
         )
     invented, abstained = report["absent_values"]["invented"], report["absent_values"]["abstained"]
     if invented["total"] or abstained["count"]:
-        made_up = f"invented {invented['count']} of {counted(invented['total'], 'absent value')}; " * bool(
-            invented["total"]
-        )
+        made_up = ""
+        if invented["total"]:
+            made_up = f"invented {invented['count']} of {counted(invented['total'], 'absent value')}; "
         lines.append(f"{made_up}abstained on {abstained['count']} of {counted(abstained['total'], 'shown value')}")
     if stability["repeats"] > 1:
         flaky = stability["flaky"]
@@ -98,55 +104,69 @@ def measures(report: Report) -> list[str]:
             f"{stability['repeats']} repeats: mean {percent(stability['mean_pass_rate'])}, "
             f"every time {percent(stability['pass_every_time']['rate'])}; {len(flaky)} flaky{names}"
         )
-    if experiment := [name for name in wording.EXPERIMENT if name in (report["settings"] or {})]:
+    if experiment := [name for name in EXPERIMENT if name in (report["settings"] or {})]:
         lines.append(f"sent with: {options_named(experiment)}")
     return lines
 
 
 def facts(report: Report) -> list[str]:
-    replies = [attempt["reply"] for item in report["items"] for attempt in attempts(item) if attempt["reply"]]
-    sources, tokens, cost = report["sources"], report["tokens"], report["cost"]
+    """Where the replies came from, what became of them, and what they took."""
+    statuses = ", ".join(f"{number} {status_word(status)}" for status, number in report["replies"].items())
+    strict = percent(report["strict_json"]["rate"])
+    return [f"replies: {_origin(report)}; strict JSON {strict}", statuses, _usage(report)]
+
+
+def _origin(report: Report) -> str:
+    sources = report["sources"]
     origin = f"{sources['live']} live, {sources['replayed']} replayed"
     if sources["replayed"]:
-        days = sorted({day[:10] for r in replies if r["source"] == "replayed" and (day := r["recorded_at"])})
-        origin += f" (recorded {' to '.join(dict.fromkeys(days[:1] + days[-1:])) or 'on an unknown date'})"
+        origin += f" (recorded {recording_days(report)})"
     if sources["computed"]:
         origin += f", {sources['computed']} {'from a sheet' if report['model'].startswith('answers:') else 'computed'}"
     if report["retries"]:
         origin += f", {counted(report['retries'], 'retry')}"
-    statuses = ", ".join(f"{number} {status_word(status)}" for status, number in report["replies"].items())
+    return origin
+
+
+def _usage(report: Report) -> str:
     mean = report["latency"]["mean_s"]
-    usage = [
-        f"mean latency {'unknown' if mean is None else f'{mean:.2f} s'}",
-        "tokens unknown"
-        if tokens["input"] is None
-        else f"tokens {tokens['input']:,} in, {tokens['output'] or 0:,} out",
-        f"cost {dollars(cost['usd'])}",
-    ]
-    if cost["usd"] and cost["this_run_usd"] != cost["usd"]:
-        usage[-1] += f" ({dollars(cost['this_run_usd'])} in this run)"
-    return [f"replies: {origin}; strict JSON {percent(report['strict_json']['rate'])}", statuses, "; ".join(usage)]
+    latency = "unknown" if mean is None else f"{mean:.2f} s"
+    tokens = report["tokens"]
+    used = "unknown" if tokens["input"] is None else f"{tokens['input']:,} in, {tokens['output'] or 0:,} out"
+    return f"mean latency {latency}; tokens {used}; cost {cost(report['cost'])}"
+
+
+def cost(found: Cost) -> str:
+    """Of all the replies, and of the failed attempts of this run."""
+    known = dollars(found["at_least_usd"])
+    if found["unpriced_attempts"]:
+        return f"at least {known} ({counted(found['unpriced_attempts'], 'failed call')} may have been billed too)"
+    if found["usd"] is None:
+        return f"at least {known}" if found["at_least_usd"] else "unknown"
+    this_run = dollars(found["this_run_usd"])
+    return known if this_run == known else f"{known} ({this_run} in this run)"
 
 
 def warnings(report: Report) -> list[str]:
-    lines = [f"stopped early: {report['stopped']}"] if report["stopped"] else []
-    lines += probe_note(report["probe"])
-    lines += [caveat["message"] for caveat in report["caveats"]]
-    lines += problems(item["problem"] for item in report["items"] if item["problem"])
+    lines = probe_note(report["probe"]) + troubles(report, report["items"])
     answered = report["totals"]["items"]["total"]
     if unanswered := len(report["items"]) - answered:
         lines.append(f"INCOMPLETE: the rates leave out {counted(unanswered, 'item')} with no reply")
     elif not report["complete"]:
-        lines.append(f"a selection: {answered:,} of the dataset's {report['dataset']['items']:,} items")
-    lines += remedies(
-        Counter({status: n for status, n in report["replies"].items() if status not in ("error", "missing")})
-    )
+        kind = "a sample" if report["coverage"]["kind"] == "sample" else "a selection"
+        lines.append(f"{kind}: {answered:,} of the dataset's {report['dataset']['items']:,} items")
     if unreadable := report["diagnosis"]["totals"]["format"]:
         lines.append(f"{counted(unreadable, 'value')} missed for their format, not misread: try --structured-output")
-    versions = {v for item in report["items"] if item["reply"] and (v := item["reply"]["model_version"])}
-    if len(versions) > 1:
-        lines.append(f"the replies come from {len(versions)} model versions: {', '.join(sorted(versions)[:3])}")
     return lines
+
+
+def troubles(report: Report, items: Iterable[ItemEntry]) -> list[str]:
+    """What went wrong on the way to the replies."""
+    lines = [f"stopped early: {report['stopped']}"] if report["stopped"] else []
+    in_the_verdict = report["gate"]["reasons"] if report["gate"] else []
+    lines += [caveat["message"] for caveat in report["caveats"] if caveat["message"] not in in_the_verdict]
+    lines += _problems(item["problem"] for item in items if item["problem"])
+    return lines + _remedies(report)
 
 
 def advice(report: Report) -> list[str]:
@@ -157,15 +177,17 @@ def advice(report: Report) -> list[str]:
     return []
 
 
-def remedies(statuses: Counter[str]) -> list[str]:
+def _remedies(report: Report) -> list[str]:
+    statuses = report["replies"]
+    replies = sum(report["sources"].values())
     return [
-        f"{statuses[status]} of {statuses.total()} replies are {status_word(status)}: {remedy}"
+        f"{statuses[status]} of {replies} replies are {status_word(status)}: {remedy}"
         for status, remedy in _REMEDIES.items()
-        if statuses[status] > _MANY * statuses.total()
+        if statuses[status] > _MANY * replies
     ]
 
 
-def problems(messages: Iterable[str]) -> list[str]:
+def _problems(messages: Iterable[str]) -> list[str]:
     counts = Counter(messages)
     lines = [f"{counted(number, 'item')}: {message}" for message, number in counts.most_common(_PROBLEMS_SHOWN)]
     others = len(counts) - len(lines)

@@ -11,7 +11,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from plotchain._util.text import printable
-from plotchain._util.writing import replacing
+from plotchain._util.writing import FileKind, replacing
 from plotchain.reporting.render import pictures
 from plotchain.reporting.render.item_list import ItemList
 from plotchain.reporting.render.tables import Cell, address
@@ -21,7 +21,9 @@ _STYLES = ("page.css", "items.css")
 _SCRIPTS = ("dom.js", "arrivals.js", "marks.js", "plot.js", "item.js", "view.js", "list.js")
 
 
-def write_page(path: Path, template: str, items: ItemList, listing: Mapping[str, Any], **values: Any) -> None:
+def write_page(
+    path: Path, kind: FileKind, template: str, items: ItemList, listing: Mapping[str, Any], **values: Any
+) -> None:
     """The list comes first, then its details, and the pictures last, so that the page works while it loads.
 
     `listing` sets up the script's list.
@@ -47,7 +49,7 @@ def write_page(path: Path, template: str, items: ItemList, listing: Mapping[str,
         outcomes=listing["outcomes"],
         **values,
     )
-    with replacing(path) as stream:
+    with replacing(path, kind) as stream:
         stream.writelines(pieces)
         stream.flush()
         stream.buffer.writelines(pictures.elements(items.pictured()))

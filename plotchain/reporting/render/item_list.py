@@ -7,7 +7,7 @@ from plotchain._util.text import printable
 from plotchain.dataset.item import Item
 from plotchain.reporting import rates
 from plotchain.reporting.entries import attempts
-from plotchain.reporting.pairing import Pairing
+from plotchain.reporting.pairing import pair_items
 from plotchain.reporting.render import item_tags, marks, wording
 from plotchain.reporting.render.explanations import explanation
 from plotchain.reporting.schema import Attempt, ItemEntry, Report
@@ -108,7 +108,7 @@ def _aligned(runs: Sequence[Sequence[ItemEntry]], listed: int) -> list[dict[int,
         # Copies, since one report may be given twice.
         firsts = [next(iter(row.values())).copy() for row in rows]
         row_of = {id(first): row for first, row in zip(firsts, rows, strict=True)}
-        pairing = Pairing.of(entries, firsts)
+        pairing = pair_items(entries, firsts)
         for entry, first in pairing.pairs:
             row_of[id(first)][run] = entry
         if run < listed:

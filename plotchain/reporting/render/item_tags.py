@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from plotchain._util.text import printable
-from plotchain.reporting.entries import attempts
+from plotchain.reporting.entries import attempts, is_answered
+from plotchain.reporting.rates import difficulty_order
 from plotchain.reporting.render import tables, wording
 from plotchain.reporting.schema import FieldEntry, ItemEntry
 
@@ -12,11 +13,11 @@ FILTERS = ("family", "difficulty", "level", "look", "cause", "mistake", "status"
 
 def tags_of(entry: ItemEntry, probe: str | None) -> dict[str, list[str]]:
     asked = attempts(entry)
-    fields = [field for attempt in asked for field in attempt["fields"].values()] if entry["passed"] is not None else []
+    fields = [field for attempt in asked for field in attempt["fields"].values()] if is_answered(entry) else []
     tags = {"family": [entry["family"]]} | {k: [v] for k, v in tables.difficulty_view(entry["difficulty"]).items()}
-    if "level" in entry:
+    if entry["level"] is not None:
         tags.setdefault("level", [str(entry["level"])])
-    if "look" in entry:
+    if entry["look"] is not None:
         tags["look"] = [entry["look"]]
     tags = {name: [printable(values[0])] for name, values in tags.items()}
     tags["status"] = list(dict.fromkeys(attempt["status"] for attempt in asked))
@@ -42,7 +43,7 @@ def _causes(field: FieldEntry, probe: str | None) -> list[str]:
 
 def in_order(name: str, values: Iterable[str]) -> list[str]:
     if name == "difficulty":
-        return sorted(values, key=tables.difficulty_order)
+        return sorted(values, key=difficulty_order)
     return sorted(values, key=lambda value: (len(value) if name == "level" else 0, value))
 
 

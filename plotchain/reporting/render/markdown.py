@@ -46,7 +46,7 @@ def run_summary(report: Report, baseline: Report | None = None) -> str:
         ]
         for name, rate, floor in findings.headline(report)
     ]
-    lost = report["gate"].get("lost") if report["gate"] else None
+    lost = report["gate"]["lost"] if report["gate"] else None
     shown = [run_tables.settings(report, baseline), run_tables.families(report), *run_tables.groups(report)]
     blocks = [
         f"## PlotChain: {escaped(findings.title(report))}",
@@ -60,3 +60,8 @@ def run_summary(report: Report, baseline: Report | None = None) -> str:
         *map(section, [*shown, run_tables.causes(report)]),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def refusal(reason: str) -> str:
+    """The summary of a run that has no result."""
+    return f"## PlotChain: cannot run\n\n{bullets(reason.splitlines())}\n"

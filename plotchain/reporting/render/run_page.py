@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 from plotchain._util.text import percent
 from plotchain.dataset.loading import Dataset
 from plotchain.reporting.render import findings, run_tables, wording
+from plotchain.reporting.render.file_kinds import RUN_PAGE_FILE
 from plotchain.reporting.render.html import write_page
 from plotchain.reporting.render.item_list import ItemList, ShownRun
 from plotchain.reporting.render.tables import View
 from plotchain.reporting.schema import Report
 
 _OUTCOMES = ["newly failing", "failing", "no reply", "newly passing", "passing"]
+_BEFORE_PREPROCESSING = "The plots are shown as they are before --preprocess."
 _VIEW_OF_RATE = {"items": {}, "checkpoints": {"cause": "checkpoint"}}
 
 
@@ -34,27 +36,22 @@ def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Repor
     }
     write_page(
         path,
+        RUN_PAGE_FILE,
         "run.html",
         ItemList(runs, listed=1),
         listing,
         title=findings.title(report),
         verdict=findings.gate(report, families_shown=None),
-        mood=_mood(report),
+        mood=report["gate"]["verdict"] if report["gate"] else "",
         warnings=findings.warnings(report) + findings.advice(report),
         cards=_cards(report),
         facts=_facts(report),
         curve=_curve(report),
-        settings=run_tables.settings(report, baseline),
+        settings=run_tables.settings(report, baseline, with_prompts=True),
         small_tables=[*run_tables.groups(report), run_tables.replies(report)],
         wide_tables=[run_tables.families(report), run_tables.causes(report)],
-        notes=["The plots are shown as they are before --preprocess."] * ("preprocess" in (report["settings"] or {})),
+        notes=[_BEFORE_PREPROCESSING] if "preprocess" in (report["settings"] or {}) else [],
     )
-
-
-def _mood(report: Report) -> str:
-    """A pass with a caution is not green."""
-    gate = report["gate"]
-    return "" if gate is None else gate["verdict"] + (" cautioned" if gate.get("cautions") else "")
 
 
 def _cards(report: Report) -> list[Card]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from plotchain._util.text import percent
 from plotchain.reporting import rates
+from plotchain.reporting.naming import EXPERIMENT, settings_without_texts
 from plotchain.reporting.render import findings, tables, wording
 from plotchain.reporting.render.tables import Cell, Table, View, count_cell, rate_cell
 from plotchain.reporting.schema import Change, ItemEntry, Rate, Report, Totals
@@ -21,7 +22,7 @@ _CAUSE_NOTES = {
 
 
 def families(report: Report) -> Table:
-    changes = report["gate"].get("families", {}) if report["gate"] else {}
+    changes = report["gate"]["families"] if report["gate"] else {}
     levels = list(report["difficulties"]) if len(report["difficulties"]) > 1 else []
     grid = rates.grouped(report["items"], "family", _by_difficulty)
     rows = []
@@ -31,7 +32,7 @@ def families(report: Report) -> Table:
         rows.append(_family_row(name, view, totals, by_level, changes.get(name), bool(changes)))
         rows[-1] += tables.error_cells(report["precision"]["families"][name], view)
     if rows[1:]:
-        overall = report["gate"].get("overall") if report["gate"] else None
+        overall = report["gate"]["overall"] if report["gate"] else None
         by_level = [rate_cell(report["difficulties"][name]["items"], tables.difficulty_view(name)) for name in levels]
         rows.append(_family_row("all", {}, report["totals"], by_level, overall, bool(changes)))
         rows[-1] += tables.error_cells(report["precision"], {})
@@ -79,8 +80,8 @@ def groups(report: Report) -> list[Table]:
 
 def _by_level(items: list[ItemEntry]) -> dict[str, Totals]:
     """For a dataset that gives levels beside its difficulties."""
-    levels = sorted({item["level"] for item in items if "level" in item})
-    return {f"level{level}": rates.totals([item for item in items if item.get("level") == level]) for level in levels}
+    levels = sorted({item["level"] for item in items if item["level"] is not None})
+    return {f"level{level}": rates.totals([item for item in items if item["level"] == level]) for level in levels}
 
 
 def _group_table(kind: str, grouped: Mapping[str, Totals]) -> Table:
@@ -133,11 +134,13 @@ def replies(report: Report) -> Table:
     return Table("replies", "Replies", "", ["What", "Count", "Out of"], rows, "")
 
 
-def settings(report: Report, baseline: Report | None) -> Table:
-    """What differs from the baseline, and what the user added to the request."""
-    changed = report["gate"].get("setting_changes", []) if report["gate"] else []
-    names = list(
-        dict.fromkeys([*changed, *(name for name in wording.EXPERIMENT if name in (report["settings"] or {}))])
-    )
-    runs = [("Baseline", baseline["settings"])] if baseline and changed else []
-    return tables.settings_table(names, [*runs, ("This run", report["settings"])])
+def settings(report: Report, baseline: Report | None, *, with_prompts: bool = False) -> Table:
+    """What differs from the baseline, and what the user added to the request. Only a page shows their prompts."""
+    changed = report["gate"]["setting_changes"] if report["gate"] else []
+    added = [name for name in EXPERIMENT if name in (report["settings"] or {})]
+    runs = {"Baseline": baseline, "This run": report} if baseline and changed else {"This run": report}
+    shown = [
+        (name, run["settings"] if with_prompts else settings_without_texts(run["settings"], run["setting_files"]))
+        for name, run in runs.items()
+    ]
+    return tables.settings_table(list(dict.fromkeys(changed + added)), shown)

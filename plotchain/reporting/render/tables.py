@@ -15,7 +15,6 @@ View = Mapping[str, str]
 
 ERROR_HEADER = ["Median error", "90th percentile", "Bias"]
 ERROR_NOTE = "Errors are in tolerances: 0 is exact and 1 is the limit. A positive bias means answers are too high."
-_NAMED_DIFFICULTIES = {"clean": 0, "moderate": 1, "edge": 2}
 _LEVEL = re.compile(r"level([0-9]{1,9})")
 
 
@@ -70,11 +69,6 @@ def difficulty_kind(difficulties: Iterable[str]) -> str:
     return "level" if all(map(_LEVEL.fullmatch, difficulties)) else "difficulty"
 
 
-def difficulty_order(difficulty: str) -> tuple[int, int, str]:
-    level = _LEVEL.fullmatch(difficulty)
-    return _NAMED_DIFFICULTIES.get(difficulty, len(_NAMED_DIFFICULTIES)), int(level[1]) if level else 0, difficulty
-
-
 def group_name(difficulty: str) -> str:
     level = _LEVEL.fullmatch(difficulty)
     return f"level {level[1]}" if level else difficulty
@@ -93,4 +87,6 @@ def settings_table(names: Sequence[str], runs: Sequence[tuple[str, Mapping[str, 
 def _setting_cell(value: object) -> Cell:
     if value is None:
         return Cell("not set", style="zero")
+    if isinstance(value, dict) and value.keys() == {"file", "sha256"}:
+        return Cell(f"{value['file'] or 'a text'}, digest {value['sha256']}")
     return Cell(value if isinstance(value, str) else json.dumps(value, default=str))

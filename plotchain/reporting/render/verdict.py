@@ -1,8 +1,10 @@
 """The gate's verdict and its evidence, in sentences."""
 
+from plotchain._util.text import counted
+from plotchain.reporting.entries import replies_of
 from plotchain.reporting.render import wording
 from plotchain.reporting.render.wording import count
-from plotchain.reporting.schema import Gate, Report
+from plotchain.reporting.schema import Change, Gate, Report
 
 _FAMILIES_SHOWN = 3
 
@@ -12,25 +14,44 @@ def gate(report: Report, families_shown: int | None = _FAMILIES_SHOWN) -> list[s
     result = report["gate"]
     if result is None:
         return []
-    lines = [f"gate: {_verdict(result)}"]
-    if result["verdict"] != "pass":
-        lines += [f"warning: {caution}" for caution in result.get("cautions", [])]
-    if changed := result.get("dataset_changes"):
+    lines = [f"gate: {_verdict(report, result)}"]
+    if changed := result["dataset_changes"]:
         lines.append(f"since the baseline, items: {wording.dataset_changes(changed)}")
-    if result.get("setting_changes"):
+    if result["setting_changes"]:
         lines.append(f"the baseline was recorded with another {wording.options_named(result['setting_changes'])}")
-    return lines + _evidence(result, families_shown) if "overall" in result else lines
+    if result["overall"]:
+        lines += _evidence(result, result["overall"], families_shown)
+    return lines + result["cautions"]
 
 
-def _verdict(gate: Gate) -> str:
-    if gate["verdict"] == "pass":
-        return f"PASS, but {'; '.join(gate['cautions'])}" if gate.get("cautions") else "PASS"
-    only_the_floor = gate["verdict"] == "regressed" and "baseline" not in gate
-    return f"{'FAILED' if only_the_floor else gate['verdict'].upper()}: {'; '.join(gate['reasons'])}"
+def _verdict(report: Report, gate: Gate) -> str:
+    verdict = gate["verdict"].upper()
+    if gate["verdict"] == "regressed" and gate["baseline"] is None:
+        verdict = "FAILED"
+    if report["coverage"]["kind"] == "sample":
+        judged = gate["overall"]["items"] if gate["overall"] else len(report["items"])
+        verdict += f" on a sample of {counted(judged, 'item')}"
+    if note := not_asked(report):
+        verdict += f" ({note})"
+    return f"{verdict}: {'; '.join(gate['reasons'])}" if gate["reasons"] else verdict
 
 
-def _evidence(gate: Gate, families_shown: int | None) -> list[str]:
-    overall, detectable = gate["overall"], gate["detectable_drop_points"]
+def not_asked(report: Report) -> str | None:
+    """Says so if every reply was on record: the model behind the name may have changed since."""
+    if report["sources"]["live"] or not report["sources"]["replayed"]:
+        return None
+    return f"no model was asked; the replies were recorded {recording_days(report)}"
+
+
+def recording_days(report: Report) -> str:
+    replayed = (reply for reply in replies_of(report["items"]) if reply["source"] == "replayed")
+    days = sorted({reply["recorded_at"][:10] for reply in replayed if reply["recorded_at"]})
+    if not days:
+        return "on an unknown date"
+    return days[0] if len(days) == 1 else f"{days[0]} to {days[-1]}"
+
+
+def _evidence(gate: Gate, overall: Change, families_shown: int | None) -> list[str]:
     low, high = overall["ci95_points"]
     lines = [
         f"against {gate['baseline']}: {overall['change_points']:+.1f} points ({low:+.1f} to {high:+.1f}), "
@@ -38,13 +59,21 @@ def _evidence(gate: Gate, families_shown: int | None) -> list[str]:
         f"{'a' if overall['significant'] else 'no'} significant drop overall: p = {overall['p']:.2g}, "
         f"and the one-sided test needs {overall['alpha']:g} or less",
     ]
-    if errors := gate.get("precision"):
+    if errors := gate["precision"]:
         larger = f"{'' if errors['significant'] else 'not '}significantly larger (one-sided p = {errors['p']:.2g})"
-        lines.append(f"errors against the baseline's: {wording.error_ratio(errors)}, {larger}")
+        lines.append(
+            f"errors against the baseline's: {wording.error_ratio(errors)}, {larger}{wording.floor_note(errors)}"
+        )
+    if (invented := gate["invented"]) and invented["lost"]:
+        lines.append(
+            f"of {counted(invented['items'], 'item')} with an absent value, {count(invented['lost'])} newly got an "
+            f"invented one, and {count(invented['gained'])} no longer did"
+        )
     lines += _fallen_families(gate, families_shown)
     if non_answers := gate["lost_to_non_answers"]:
         kinds = ", ".join(f"{number} {wording.status_word(status)}" for status, number in non_answers.items())
         lines.append(f"{sum(non_answers.values())} of the lost items got no answer, rather than a wrong one: {kinds}")
+    detectable = gate["detectable_drop_points"]
     reach = "are too few to detect a drop" if detectable is None else f"can detect a drop of {detectable:.1f} points"
     unpaired = f"; {gate['unpaired']:,} more have no verdict in the baseline" if gate["unpaired"] else ""
     return [*lines, f"{overall['items']:,} paired items {reach} (80% power){unpaired}"]

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from plotchain._util.text import percent
-from plotchain.reporting.schema import Change, Count, DatasetChanges, ErrorRatio, Rate
+from plotchain.reporting.schema import Change, Count, DatasetChanges, ErrorRatio, PairedTest, Rate
 
 NO_IMAGE = "no-image"
-EXPERIMENT = ("system", "prompt_template", "preprocess")
 MISTAKE_WORDS = {
     "other_curve": "another curve",
     "other_axis": "the other axis",
@@ -70,8 +69,24 @@ def options_named(settings: Iterable[str]) -> str:
 
 
 def error_ratio(errors: ErrorRatio) -> str:
+    bound = ""
+    if errors["medians_under_floor"] and errors["significant"]:
+        bound = "at least " if errors["ratio"] > 1 else "at most "
     ends = f" ({' to '.join(map(_ratio, errors['ci95']))})" if errors["ci95"] else ""
-    return f"{_ratio(errors['ratio'])} times{ends}"
+    return f"{bound}{_ratio(errors['ratio'])} times{ends}"
+
+
+def floor_note(errors: ErrorRatio) -> str:
+    """The ratio cannot tell very small errors apart, so where there are many, the medians go with it."""
+    medians = errors["medians_under_floor"]
+    if not medians or not any(medians):
+        return ""
+    before, now = medians
+    return f"; the median error went from {before:.2g} to {now:.2g} tolerances"
+
+
+def confidence(test: PairedTest) -> str:
+    return f"{100 * test['confidence']:.3g}%"
 
 
 def _ratio(ratio: float) -> str:

@@ -2,97 +2,81 @@
 
 import os
 import tempfile
-import threading
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from plotchain._util.errors import PlotChainError
-from plotchain.models.providers.base import Provider
-from plotchain.models.providers.python_processes import FunctionProcesses
+from plotchain.models.names import Model
+from plotchain.models.providers.base import Call, Provider
+from plotchain.models.redaction import redact_reply, redact_settings
 from plotchain.models.reply import Reply
-from plotchain.running.calling.budget import Budget
+from plotchain.reporting.gate.ownership import mixed_versions
 from plotchain.running.calling.caller import Caller
-from plotchain.running.calling.claims import Claims
-from plotchain.running.calling.control import Control
-from plotchain.running.cassettes import Recording
-from plotchain.running.plan import Plan
+from plotchain.running.calling.control import Control, StopCause
+from plotchain.running.cassettes import Cassette, Header, Recording
 from plotchain.running.request import Request
 
 
 class Recorder:
-    """Safe to use from many threads. With `own_processes`, a user's function gets a process for each of them."""
+    """Safe to use from many threads. `rescued` gets a line for what the recording could not take."""
 
-    def __init__(self, plan: Plan, control: Control, *, own_processes: bool) -> None:
-        self.caller = Caller(
-            control,
-            Budget(control, plan.prices, plan.options.max_cost),
-            lambda text: plan.redactor.text(text),
-            rpm=plan.options.rpm,
-            max_wait_s=plan.options.max_wait_s,
-            timeout_s=plan.options.timeout_s,
-            has_replies=plan.recording.has_replies(),
-        )
-        self._plan = plan
+    def __init__(
+        self, recording: Recording, header: Header, caller: Caller, control: Control, rescued: list[str]
+    ) -> None:
+        self._recording = recording
+        self._header = header
+        self._caller = caller
         self._control = control
-        self._claims = Claims(control, plan.recording.folder)
-        self._rescue = Path(tempfile.gettempdir(), f"plotchain-rescued-{os.urandom(4).hex()}")
-        self._sources: dict[str, str] = {}
-        self._connecting = threading.Lock()
-        self._processes = FunctionProcesses(plan.model) if own_processes and plan.model.provider == "python" else None
-        self._provider: Provider | None = None
+        self._rescued = rescued
+        self._spare_folder = Path(tempfile.gettempdir(), f"plotchain-rescued-{os.urandom(4).hex()}")
+        self._versions = {cassette.reply.model_version for cassette in recording.cassettes()}
 
-    def record(self, request: Request) -> tuple[Reply, bool]:
-        """The reply, and whether this run paid for it. Raises CallFailed, RunStopped or PlotChainError."""
-        plan, provider = self._plan, self.connect()
-        with self._claims.holding(plan.recording.path(request)):
-            try:
-                plan.recording.check_continues(plan.header)
-            except PlotChainError as error:
-                raise self.caller.give_up_run(error) from None
-            if reply := plan.recording.load(request):
-                return reply, False
-            call = plan.call_for(request, self._control.notify_once)
-            return self.caller.ask(provider, call, lambda reply: self._keep(request, self._stamped(reply))), True
+    def buy(self, provider: Provider, call: Call, request: Request, **origin: Any) -> Cassette:
+        """`origin` has the cassette's `sources` and `price`. Raises CallFailed or RunStopped."""
+        kept: list[Cassette] = []
 
-    def close(self) -> None:
-        self._claims.close()
-        if self._processes:
-            self._processes.close()
+        def keep(reply: Reply) -> Reply:
+            kept.append(self._store(request, Cassette.of(request, _stamped(reply, call), self._header, **origin)))
+            self._stop_at_another_version(reply)
+            return kept[0].reply
 
-    def connect(self) -> Provider:
-        """A failure stops the run. Raises CallFailed or RunStopped."""
-        with self._connecting:
-            self._control.pause()
-            if self._provider is None:
-                try:
-                    self._provider = self._processes or self._plan.connect()
-                    self._sources = self._plan.sources
-                except Exception as error:
-                    raise self.caller.give_up_run(error) from None
-            return self._provider
+        self._caller.ask(provider, call, keep)
+        return kept[0]
 
-    def _stamped(self, reply: Reply) -> Reply:
-        redactor = self._plan.redactor
-        return replace(
-            reply,
-            text=redactor.text(reply.text),
-            sent=redactor.settings(reply.sent),
-            model_version=redactor.settings(reply.model_version),
-            finish_reason=redactor.settings(reply.finish_reason),
-            recorded_at=datetime.now(UTC).isoformat(timespec="seconds"),
-        )
-
-    def _keep(self, request: Request, reply: Reply) -> Reply:
-        plan = self._plan
+    def _store(self, request: Request, cassette: Cassette) -> Cassette:
         try:
-            return plan.recording.store(plan.header, request, reply, self._sources)
+            return self._recording.store(self._header, request, cassette)
         except (OSError, PlotChainError) as error:
-            failure = self.caller.give_up_run(f"cannot record: {error}. Replies in flight go to {self._rescue}")
+            self._control.stop(f"cannot record: {error}", StopCause.CANNOT_RUN)
+        self._rescue(request, cassette)
+        return cassette
+
+    def _rescue(self, request: Request, cassette: Cassette) -> None:
+        spare = Recording(self._spare_folder, Model(self._header.provider, self._header.model))
         try:
-            Recording(self._rescue, plan.model, plan.options.take, plan.options.probe).store(
-                plan.header, request, reply
-            )
+            spare.store(self._header, request, cassette)
         except OSError:
-            self._control.notify(f"no disk takes the reply to {request.item.id}, so here it is: {reply.text}")
-        raise failure
+            line = f"no disk takes the reply to {request.item.id}, so here it is: {cassette.reply.text}"
+        else:
+            line = f"the replies in flight are in {spare.folder} and belong in {self._recording.folder}"
+        if line not in self._rescued:
+            self._rescued.append(line)
+            self._control.notify(line)  # At once too, in case the run is then killed.
+
+    def _stop_at_another_version(self, reply: Reply) -> None:
+        self._versions.add(redact_settings(reply.model_version))
+        if mixed_versions(list(self._versions), of_function=self._header.provider == "python"):
+            self._control.stop(f"another version of the model has begun to answer: {reply.model_version}")
+
+
+def _stamped(reply: Reply, call: Call) -> Reply:
+    return replace(
+        reply,
+        text=redact_reply(reply.text, call.prompt, call.fields),
+        sent=redact_settings(reply.sent),
+        model_version=redact_settings(reply.model_version),
+        finish_reason=redact_settings(reply.finish_reason),
+        recorded_at=datetime.now(UTC).isoformat(timespec="seconds"),
+    )

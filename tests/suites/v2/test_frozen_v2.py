@@ -55,7 +55,7 @@ def test_blind_gives_the_floor_by_level_and_look_and_the_reference_reader_refuse
     assert report["totals"] == report["blind_floor"] and 0 < report["totals"]["fields"]["rate"] < 0.15
     assert (len(report["difficulties"]), len(report["looks"])) == (5, 6)
     assert main(["run", "--model=reference", "--suite=v2"]) == 4
-    assert "reads only the plots of v1" in capsys.readouterr().err
+    assert "does not read the plots of v2" in capsys.readouterr().err
 
 
 @pytest.mark.skipif(not HAS_AVX2, reason="other arithmetic draws other pixels of v2")

@@ -1,0 +1,90 @@
+"""Makes a test of each item from every test function that takes `reading`."""
+
+import re
+from collections.abc import Generator
+
+import pytest
+
+from plotchain._util.text import sha256, without_log_commands
+from plotchain.dataset.item import Item
+from plotchain.models.redaction import redact
+from plotchain.plugin.reading import Answers, Reading, Within
+from plotchain.reporting.render.terminal import failure_table
+from plotchain.running.run import Run
+from plotchain.running.sources.base import NOT_ASKED
+
+
+class ToleranceMiss(pytest.fail.Exception):  # type: ignore[misc,name-defined]
+    """A wrong answer. It has its own class, so that an xfail can hide neither an outage nor another assertion."""
+
+    def __init__(self, table: str) -> None:
+        super().__init__(table, pytrace=False)
+
+
+def item_of(test: pytest.Item) -> Item | None:
+    """None for a test that is about no plot."""
+    item = test.callspec.params.get("reading") if hasattr(test, "callspec") else None
+    return item if isinstance(item, Item) else None
+
+
+def _parameter_id(item: Item) -> str:
+    """The item's id in a form that pytest leaves as it is."""
+    plain = re.sub(r"[^A-Za-z0-9_.+-]", "_", item.id)
+    return plain if plain == item.id else f"{plain}~{sha256(item.id)[:8]}"
+
+
+class PlotTests:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._table_of_a_miss: str | None = None
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        if "reading" in metafunc.fixturenames:
+            items = self._run.items
+            metafunc.parametrize("reading", items, ids=list(map(_parameter_id, items)), indirect=True)
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        if plot := item_of(item):
+            item.extra_keyword_matches.update((plot.id, plot.family, plot.difficulty))
+
+    @pytest.fixture
+    def reading(self, request: pytest.FixtureRequest) -> Reading:
+        """One item with the model's answers. Without a reply this fails, so an outage is an error and never a miss.
+
+        The reply came before the test began, so nothing that happens to a test can lose one or buy it again.
+        """
+        item: Item = request.param
+        entry = self._run.entries.get(item.id)
+        if entry is None or entry["problem"] == NOT_ASKED.problem:
+            pytest.skip(NOT_ASKED.problem)
+        if entry["problem"]:
+            pytest.fail(entry["problem"], pytrace=False)
+        return Reading(item, self._run.policy, Answers(entry))
+
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> list[str] | None:
+        if op == "==" and isinstance(left, Answers) and isinstance(right, Within) and right.policy is self._run.policy:
+            self._table_of_a_miss = failure_table(right.item, left.entry)
+            return self._table_of_a_miss.splitlines()
+        return None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_pyfunc_call(self) -> Generator[None, object, object]:
+        """Shows a miss as its table alone: whole, and without the same source above each of hundreds."""
+        self._table_of_a_miss = None
+        try:
+            return (yield)
+        except AssertionError as error:
+            if self._table_of_a_miss is None or self._table_of_a_miss.partition("\n")[0] not in str(error):
+                raise
+        raise ToleranceMiss(self._table_of_a_miss)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        if call.excinfo and isinstance(call.excinfo.value, ToleranceMiss):
+            # No traceback is shown, but pytest would still work through every frame of it.
+            call.excinfo.traceback = call.excinfo.traceback[-1:]
+        report = yield
+        report.sections = [(title, without_log_commands(redact(text))) for title, text in report.sections]
+        return report

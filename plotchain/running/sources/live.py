@@ -1,0 +1,199 @@
+"""Replies from a recording, and by a call where it has none."""
+
+from collections import Counter
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property, partial
+
+from plotchain._util.errors import PlotChainError
+from plotchain._util.text import counted, printable, quoted
+from plotchain._util.writing import check_writable
+from plotchain.dataset.appearance import what_changes
+from plotchain.models.providers import connect
+from plotchain.models.providers.base import Call, Connection, Fatal, Provider
+from plotchain.models.providers.python_function import PythonFunction
+from plotchain.models.providers.python_processes import FunctionProcesses
+from plotchain.models.redaction import note_secrets, redact
+from plotchain.running.calling.budget import Budget
+from plotchain.running.calling.caller import Caller
+from plotchain.running.calling.claims import Claims
+from plotchain.running.calling.control import Control, StopCause
+from plotchain.running.calling.interrupts import gentle_interrupts
+from plotchain.running.calling.recorder import Recorder
+from plotchain.running.cassettes import Price
+from plotchain.running.experiment import Experiment
+from plotchain.running.options import RECORDED_SETTINGS, RunOptions
+from plotchain.running.request import Request
+from plotchain.running.schedule import Schedule
+from plotchain.running.sources.base import Consumer, Origin, Outcome, outcome_of
+from plotchain.running.sources.replay import Replay
+
+_OR_REPLAY = "pass --replay to use this recording"
+
+
+class Live(Replay):
+    may_call = True
+
+    def __init__(self, options: RunOptions, experiment: Experiment) -> None:
+        super().__init__(options, experiment)
+        self._sources: dict[str, str] = {}
+        self._caller: Caller | None = None
+        self._rescued: list[str] = []
+        note_secrets(self.endpoint, options.asking.api_key_env)
+
+    @cached_property
+    def endpoint(self) -> str | None:
+        return self.options.model.endpoint(self.options.asking.endpoint)
+
+    @cached_property
+    def price(self) -> Price | None:
+        """A recording that was made with `--price` goes on at that price."""
+        priced = [(one.reply.recorded_at or "", one.price) for one in self.recording.cassettes() if one.price]
+        return self.options.calling.price or (max(priced)[1] if priced else None)
+
+    def check(self, requests: Sequence[Request]) -> None:
+        calls = self._unrecorded(requests)
+        if self.header.imported_from and not calls:
+            self.check_header([name for name in RECORDED_SETTINGS if name in self.options.given], _OR_REPLAY)
+        else:
+            self.check_header(self.applied_settings, _OR_REPLAY)
+        self.check_code()
+        if not calls:
+            return
+        for mixture in self.mixtures():
+            raise PlotChainError(printable(f"{self.recording.folder}: {mixture['message']}"))
+        self._check_budget_can_be_kept()
+        if not self.options.calling.dry_run:
+            self._check_can_call(calls[0])
+
+    def _check_budget_can_be_kept(self) -> None:
+        model = self.options.model
+        if self.options.calling.max_cost is None or model.is_named_by_user:
+            return
+        if self.prices(self.price).price(1, 1) is None:
+            raise PlotChainError(
+                f"--max-cost cannot be kept: the price of {quoted(model.label)} is unknown; pass --price"
+            )
+
+    def _check_can_call(self, first: Request) -> None:
+        self.options.model.api_key(self.options.asking.api_key_env)
+        check_writable(self.recording.folder, "cassettes")
+        self.experiment.try_on(first)
+        if self.options.model.service is None:
+            try:
+                self._connect()
+            except Fatal as error:
+                raise PlotChainError(printable(redact(str(error)))) from None
+        self._sources = self.user_code.digests_for_new_replies()
+
+    def notices(self, requests: Sequence[Request]) -> list[str]:
+        calls = self._unrecorded(requests)
+        if not calls:
+            return super().notices(requests)
+        changes = Counter(self.recording.changed_since_recorded(call) for call in calls if not call.repeat)
+        return [
+            *super().notices(requests),
+            *(f"{counted(n, 'item')} will be paid for again: {change}" for change, n in changes.items() if change),
+            *(caveat["message"] for caveat in self.origin().caveats),
+            *self.options.model.cautions(self.settings),
+        ]
+
+    def estimate(self, requests: Sequence[Request]) -> list[str]:
+        from plotchain.running.estimate import describe_calls
+
+        calls = self._unrecorded(requests)
+        what = "repeats" if self.options.asking.repeats > 1 else "items"
+        recorded = f"{len(requests) - len(calls):,} of {len(requests):,} {what} are recorded"
+        return [
+            f"dry run: {counted(len(calls), 'call')} to make; {recorded}",
+            *describe_calls(calls, self.recording, self.experiment, self.prices(self.price), self.settings),
+        ]
+
+    def origin(self) -> Origin:
+        origin = replace(super().origin(), rescued=self._rescued)
+        if self._caller is None:
+            return origin
+        budget = self._caller.budget
+        return replace(
+            origin,
+            retries=self._caller.retries.count,
+            failed_attempts_usd=budget.failed_attempts_usd,
+            unpriced_attempts=budget.unpriced_attempts,
+        )
+
+    def outcomes(
+        self, requests: Sequence[Request], control: Control, consumer: Consumer
+    ) -> Generator[tuple[Request, Outcome]]:
+        if not self._unrecorded(requests):
+            yield from super().outcomes(requests, control, consumer)
+            return
+        caller = self._caller = self._new_caller(control)
+        in_processes = consumer.own_processes and self.options.model.service is None
+        processes = FunctionProcesses(self.options.model) if in_processes else None
+        recorder = Recorder(self.recording, self.header, caller, control, self._rescued)
+        calling = self.options.calling
+        claims = Claims(control, self.recording.folder, patience_s=calling.call_timeout + calling.max_wait)
+        schedule = Schedule(requests, control, consumer.wants_more, caller.rejections)
+        with gentle_interrupts(control, calling.call_timeout), closing(claims):
+            try:
+                # Before any thread starts: an SDK goes through the environment, which pytest changes around each test.
+                provider = processes or self._connect()
+            except Exception as error:
+                control.stop(printable(redact(str(error))), StopCause.CANNOT_RUN)
+                return
+            obtain = partial(outcome_of, partial(self._find_or_buy, provider, recorder, claims, control))
+            try:
+                yield from schedule.results(obtain, consumer.concurrency)
+            finally:
+                if processes:
+                    processes.close()
+        caller.rejections.note_end()
+
+    def _find_or_buy(
+        self, provider: Provider, recorder: Recorder, claims: Claims, control: Control, request: Request
+    ) -> Outcome:
+        if cassette := self.recording.load(request):
+            return self.answered(cassette, "replayed")
+        control.pause()
+        with claims.holding(self.recording.path(request)):
+            try:
+                self.check_header(self.applied_settings, _OR_REPLAY)  # Another run may have begun the recording.
+            except PlotChainError as error:
+                raise control.stop(str(error), StopCause.CANNOT_RUN) from None
+            if cassette := self.recording.load(request):
+                return self.answered(cassette, "replayed")
+            call = self._call_for(request, control)
+            cassette = recorder.buy(provider, call, request, sources=self._sources, price=self.price)
+        return self.answered(cassette, "live")
+
+    def _call_for(self, request: Request, control: Control) -> Call:
+        stored = request.read_image()
+        if stored and (change := what_changes(stored)):
+            control.notify_once(change, f"pictures are sent as you see them, as with {request.item.id}: {change}")
+        image = self.experiment.image(request)
+        prompt = self.experiment.prompt(request)
+        return Call(image, prompt, request.item.fields, self.settings, system=self.experiment.system)
+
+    def _unrecorded(self, requests: Sequence[Request]) -> list[Request]:
+        return [request for request in requests if not self.recording.has(request)]
+
+    def _connect(self) -> Provider:
+        options = self.options
+        if options.function:
+            return PythonFunction(options.model, None, options.function)
+        key = options.model.api_key(options.asking.api_key_env)
+        return connect(options.model, Connection(self.endpoint, key, options.calling.call_timeout))
+
+    def _new_caller(self, control: Control) -> Caller:
+        calling = self.options.calling
+        return Caller(
+            control,
+            Budget(control, self.prices(self.price), calling.max_cost),
+            redact,
+            rpm=calling.rpm,
+            max_wait_s=calling.max_wait,
+            timeout_s=calling.call_timeout,
+            has_replies=self.recording.has_replies(),
+            cap_is_explicit="max_output_tokens" in self.options.given,
+        )
