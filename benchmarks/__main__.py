@@ -14,6 +14,7 @@ BENCHMARKS = {
     "generation_v2": "suite",
     "reference_speed": "suite",
     "page": "page",
+    "small_files": "small_files",
     "gate": "gate",
     "small_gate": "gate",
     "fixed_baseline": "gate",

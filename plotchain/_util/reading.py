@@ -21,6 +21,7 @@ _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _DEPTH_CHANGE = dict.fromkeys(b"[{", 1) | dict.fromkeys(b"]}", -1)
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in _DEPTH_CHANGE)
 _BOM = "\ufeff"
+_VISIBLE = re.compile(rf"[^\s{_BOM}]")
 
 LFS_POINTER = "is a Git LFS pointer, not the file itself; run `git lfs pull`, or in CI check out with `lfs: true`"
 
@@ -62,13 +63,13 @@ def read_text(path: Path) -> str:
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines that are not blank. Files joined by `cat` may have a byte-order mark on any of them."""
     text = read_text(path) + "\n"
-    start = 0
+    line_number = 1
+    end = 0
     # One line at a time: the lines of a large dataset, all held at once, would leave the process as much larger.
-    for line_number in range(1, text.count("\n") + 1):
-        end = text.index("\n", start)
-        if content := text[start:end].lstrip(_BOM).strip():
-            yield line_number, content
-        start = end + 1
+    while first := _VISIBLE.search(text, end):
+        line_number += text.count("\n", end, first.start())
+        end = text.index("\n", first.start())
+        yield line_number, text[first.start() : end].rstrip()
 
 
 def parse_object(text: str, *, unique_keys: bool = False) -> dict[str, Any]:

@@ -45,6 +45,7 @@ class ItemReader:
         """For an entry that was made from a table, `key_names` has the column of each key."""
         self.id = ""
         self.problems: list[str] = []
+        self.notice: str | None = None
         self.subjects: dict[str, tuple[str, str | None]] = {}  # a problem's key, and the name in it that is at fault
         self._key_names = key_names or {}
         self._tolerance_cells = tolerance_cells or {}
@@ -255,6 +256,9 @@ class ItemReader:
     def _periods(self, entry: dict[str, Any], fields: tuple[str, ...]) -> dict[str, float]:
         written = entry.get("period")
         if not isinstance(written, dict):
+            # Not refused, since it may be a key of the user's own, such as a signal's period.
+            if written is not None or "periods" in entry:
+                self.notice = 'no value wraps; to make one wrap, write "period": {"its_field": 360}'
             return {}
         periods = {}
         for name, value in written.items():

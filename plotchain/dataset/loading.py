@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from plotchain._util import limits
 from plotchain._util.errors import PlotChainError
 from plotchain._util.installation import frozen_suite
 from plotchain._util.reading import numbered_lines
@@ -18,7 +19,6 @@ from plotchain.dataset.manifest import MANIFEST, checksum_problems, read_manifes
 
 INDEX = "plotchain.jsonl"
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
-_PROBLEMS_SHOWN = 500
 
 
 @dataclass(frozen=True)
@@ -80,13 +80,13 @@ def load_dataset(path: str | os.PathLike[str] | None = None, *, verify: bool = T
         raise PlotChainError(printable(f"{root}: is not a dataset: it has no {INDEX}{_table_hint(root)}"))
     manifest = read_manifest(root)
     real_root = os.path.realpath(root)
-    items = _read_items(root / INDEX, real_root, decode_images=verify and manifest is None)
+    items, notices = _read_items(root / INDEX, real_root, decode_images=verify and manifest is None)
     if verify and manifest:
         known = {str(item.image)[len(real_root) + 1 :].replace(os.sep, "/"): item.image_sha256 for item in items}
         if problems := checksum_problems(root, known):
             more = f" (and {len(problems) - 1} more)" if problems[1:] else ""
             raise PlotChainError(f"{problems[0]}{more}; restore it, or delete {MANIFEST} if the change is meant")
-    return Dataset(root, items, manifest)
+    return Dataset(root, items, manifest, notices=notices)
 
 
 def _table_hint(folder: Path) -> str:
@@ -97,13 +97,15 @@ def _table_hint(folder: Path) -> str:
 def _load_table(table: Path, *, decode_images: bool) -> Dataset:
     from plotchain.dataset.tables.table import read_table
 
-    items, problems = read_table(table, os.path.realpath(table.parent), decode_images=decode_images)
-    if unlisted := len(problems[_PROBLEMS_SHOWN:]):
-        problems[_PROBLEMS_SHOWN:] = [printable(f"{table}: and {unlisted:,} more")]
-    return Dataset(table.parent, _sound(table, items, problems), None, table)
+    contents = read_table(table, os.path.realpath(table.parent), decode_images=decode_images)
+    # A misread accent may be why a picture is missing.
+    problems = contents.problems + contents.notices if contents.problems else []
+    return Dataset(table.parent, _sound(table, contents.items, problems), None, table, tuple(contents.notices))
 
 
-def _read_items(index: Path, real_root: str, *, decode_images: bool) -> tuple[Item, ...]:
+def _read_items(index: Path, real_root: str, *, decode_images: bool) -> tuple[tuple[Item, ...], tuple[str, ...]]:
+    """The items, and a notice about the first line that calls for one."""
+    notices: tuple[str, ...] = ()
     items: list[Item] = []
     problems: list[str] = []
     first_line: dict[str, int] = {}
@@ -120,10 +122,12 @@ def _read_items(index: Path, real_root: str, *, decode_images: bool) -> tuple[It
         if reader.id and first_line.setdefault(reader.id, number) != number:
             reader.problems.append(f"duplicate id {quoted(reader.id)}, first used on line {first_line[reader.id]}")
         problems += [printable(f"{index}:{number}: {problem}") for problem in reader.problems]
-        if len(problems) >= _PROBLEMS_SHOWN:
+        if reader.notice and not notices:
+            notices = (printable(f"{index}:{number}: {reader.notice}"),)
+        if len(problems) >= limits.PROBLEMS_LISTED:
             problems.append(printable(f"{index}: too many problems; the lines after {number} were not checked"))
             break
-    return _sound(index, items, problems)
+    return _sound(index, items, problems), notices
 
 
 def _sound(source: Path, items: list[Item], problems: list[str]) -> tuple[Item, ...]:

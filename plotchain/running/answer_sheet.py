@@ -28,20 +28,25 @@ def read_answers(path: Path, items: Iterable[Item]) -> dict[str, str]:
         raise PlotChainError(printable(f"{path}:{getattr(error, 'lineno', 1)}: {describe(error)}")) from error
     ids = {sheet_name(item): item.id for item in items}
     answers: dict[str, str] = {}
-    problems = []
+    problems: dict[str, str] = {}
     for name, answer in written.items():
-        item_id, problem = ids.get(_PICTURE_SUFFIX.sub("", name.strip()).lower()), None
+        item_id = ids.get(_PICTURE_SUFFIX.sub("", name.strip()).lower())
         if item_id is None:
-            problem = "is no picture of this dataset; was the sheet exported with another --suite or --dataset?"
+            problems[name] = "is no picture of this dataset; was the sheet exported with another --suite or --dataset?"
         elif item_id in answers:
-            problem = "is answered twice"
+            problems[name] = "is answered twice"
         elif not isinstance(answer, dict | str | None):
-            problem = f'must have an object such as {{"peak_v": 3.3}}, or text, not {quoted(answer)}'
+            problems[name] = f'must have an object such as {{"peak_v": 3.3}}, or text, not {quoted(answer)}'
         elif answer is not None:
             answers[item_id] = answer if isinstance(answer, str) else json.dumps(answer)
-        if problem:
-            line = text.count("\n", 0, max(0, text.find(json.dumps(name, ensure_ascii=False)))) + 1
-            problems.append(printable(f"{path}:{line}: {quoted(name)} {problem}"))
     if problems:
-        raise PlotChainError(problems[0] + (f" (and {len(problems) - 1} more)" if problems[1:] else ""))
+        raise PlotChainError(_first_problem(path, text, problems))
     return answers
+
+
+def _first_problem(path: Path, text: str, problems: dict[str, str]) -> str:
+    name = next(iter(problems))
+    position = max(0, text.find(json.dumps(name, ensure_ascii=False)))
+    line = text.count("\n", 0, position) + 1
+    more = f" (and {len(problems) - 1:,} more)" if len(problems) > 1 else ""
+    return printable(f"{path}:{line}: {quoted(name)} {problems[name]}{more}")

@@ -120,3 +120,9 @@ def test_only_a_policy_with_a_sound_tolerance_cures_a_meaningless_one(tmp_path, 
 @pytest.mark.parametrize("policy", ["plotread", "strict"])
 def test_the_bundled_suites_have_no_meaningless_tolerance(suite, policy):
     assert Policy.built_in(policy).meaningless_tolerances(load_dataset(frozen_suite(suite), verify=False)) == []
+
+
+def test_a_period_that_names_no_field_may_be_the_users_own_key(tmp_path):
+    dataset = dataset_with(tmp_path, 359, [3, 0], period=360)
+    assert not scored(dataset, 1).passed
+    assert "plotchain.jsonl:1: no value wraps" in dataset.notices[0]

@@ -1,9 +1,11 @@
 import csv
 import io
+import math
 
 import pytest
 
 from plotchain import PlotChainError, load_dataset, score_reply
+from plotchain._util import limits
 from plotchain._util.text import sha256
 from plotchain.dataset.prompt import asked_fields
 from plotchain.dataset.tolerance import Tolerance
@@ -124,6 +126,20 @@ def test_a_table_as_people_save_it_is_the_same_dataset(load, case):
         ([("4.2 mV", "±0.1mV")], ",", "mV", 4.2, (0.1, 0)),
         ([("45%", "2 points")], ",", "%", 45, (2, 0)),
         ([("45%", "2% of value")], ",", "%", 45, (0, 0.02)),
+        ([("45", "2%")], ",", "%", 45, (0, 0.02)),
+        ([("4.7 k\u2126", "100R")], ",", "Ω", 4700, (100, 0)),
+        ([("4k7", "R47")], ";", "ohms", 4700, (0.47, 0)),
+        ([("4k700", "0,1 kOhm")], ";", "kΩ", 4.7, (0.1, 0)),
+        ([("3V3", "±50 mV")], ",", "V", 3.3, (0.05, 0)),
+        ([("4u7F", "100nF")], ",", "\u03bcF", 4.7, (0.1, 0)),
+        ([("2.2M", "5k")], ",", "Hz", 2.2e6, (5000, 0)),
+        ([("0.5 m", "2 cm")], ",", "mm", 500, (20, 0)),
+        ([("1.2 kV/µs", "50 V/µs")], ",", "V/µs", 1200, (50, 0)),
+        ([("45°", "2 deg")], ",", "degrees", 45, (2, 0)),
+        ([("2.5×10^-3", "10^(−4)")], ",", "", 0.0025, (0.0001, 0)),
+        ([("-2,5 · 10⁻³ A", "±1 x 10**-4 A")], ";", "mA", -2.5, (0.1, 0)),
+        ([("-10⁵", "10³")], ",", "", -1e5, (1000, 0)),
+        ([("2.5 ×10^3", "0.1")], ",", "×10^3", 2.5, (0.1, 0)),
     ],
 )
 def test_numbers_with_one_sure_reading(load, pairs, separator, unit, truth, tolerance):
@@ -140,12 +156,27 @@ def test_numbers_with_one_sure_reading(load, pairs, separator, unit, truth, tole
         (numbers(("1,250", "0,3"), ("1.5", "1")), "C2: the value '1,250' could mean"),
         (numbers(("45%", "1")), "C2: the value '45%' could mean 45 or 0.45"),
         (numbers(("45%", "2%"), unit="%"), "D2: the tolerance '2%' of a percentage could mean"),
-        (numbers(("4.7k", "1"), unit="Hz"), "C2: the value '4.7k' is no plain number"),
+        (numbers(("1.250", "2"), separator="\t"), "C2: the value '1.250' could mean 1.25 or 1250"),
+        (numbers(("1.250", "5%"), separator="|"), "C2: the value '1.250' could mean 1.25 or 1250"),
+        (numbers(("1,250 kΩ", "2"), unit="Ω"), "C2: the value '1,250' could mean 1.25 or 1250"),
+        (numbers(("4.7k", "1")), "C2: the value '4.7k' is no plain number"),
+        (numbers(("5m", "1"), unit="s"), "C2: the value '5m' is no plain number"),
+        (numbers(("5 min", "1"), unit="in"), "C2: the value '5 min' is no plain number"),
+        (numbers(("5 G", "1"), unit="T"), "C2: the value '5 G' is no plain number"),
+        (numbers(("100n", "1"), unit="µF"), "C2: the value '100n' is no plain number"),
+        (numbers(("5 mm²", "1"), unit="m²"), "C2: the value '5 mm²' is no plain number"),
+        (numbers(("5 mhz", "1"), unit="Hz"), "C2: the value '5 mhz' is no plain number"),
+        (numbers(("2m5", "1"), unit="m"), "C2: the value '2m5' is no plain number"),
+        (numbers(("4.2¹", "1")), "C2: the value '4.2¹' is no plain number"),
+        (numbers(("2.5x10-3", "1")), "C2: the value '2.5x10-3' is no plain number"),
+        (numbers(("10^2.5", "1")), "C2: the value '10^2.5' is no"),
+        (numbers(("10^2,5", "1")), "C2: the value '10^2,5' is no"),
+        (numbers(("1e308 GHz", "1"), unit="Hz"), "C2: the value '1e308 GHz' is too large"),
         (numbers(("04. Feb", "1")), "C2: the value '04. Feb' is no plain number"),
         (numbers(("01.05.2026", "1")), "C2: the value '01.05.2026' is no number"),
         (numbers(("1e999", "1")), "C2: the value '1e999' is no number"),
         (numbers(("n/a", "")), "C2: the value 'n/a' is no number"),
-        (numbers(("4", "10 mV"), unit="V"), "D2: the tolerance '10 mV' has text that is not the row's unit"),
+        (numbers(("4", "10 mA"), unit="V"), "D2: the tolerance '10 mA' has text that is not the row's unit"),
         (numbers(("4", "-1")), "D2: the tolerance '-1' is negative"),
         ("image,question,value,tolerance\nimages/0.png,Q?,4,2,1", "E2: the row has more cells than the header"),
         (f"{HEADER}\nimages/0.png,Q?,4,2,0.1", "E2: the unit '0.1' is a number"),
@@ -154,11 +185,14 @@ def test_numbers_with_one_sure_reading(load, pairs, separator, unit, truth, tole
         ("Title\nimage,question,answer,tolerance", "A2: no column is named 'value'"),
         (f"{HEADER},Value", "I1: a second column is named 'value'"),
         (HEADER, " has no items"),
-        (TABLE.replace("Gain", "Усиление").encode("cp1251"), "4: is not UTF-8, UTF-16 or Windows-1252"),
-        (TABLE.encode() + "images/0.png,°C?,1,1".encode("cp1252"), "6: is not UTF-8"),
+        (TABLE.replace("Gain", "Šťáva").encode("cp1250", "replace"), " is not UTF-8, UTF-16 or Windows-1252"),
+        (f"{HEADER},period\nimages/0.png,Q?,4,1,°,,,,full", "I2: the period 'full' is no number"),
+        (f"{HEADER},period\nimages/0.png,Q?,4,1,,,,,-360", "I2: the period must be above 0"),
+        ("\n,,\n" * 50_000 + f'{HEADER}\n"",""\nimages/0.png,Q?,,1', "C100003: the value is empty"),
         (b"\xd0\xcf\x11\xe0", " is an old .xls workbook"),
         (b"PK\x03\x04", " cannot be read as an .xlsx workbook"),
     ],
+    ids=lambda value: ascii(value[-40:]),
 )
 def test_what_is_ambiguous_or_broken_is_refused_with_its_place(load, content, expected):
     (problem,) = problems(load, content)
@@ -182,3 +216,58 @@ def test_all_problems_are_listed_together(load):
     ]
     found = problems(load, "\n".join([HEADER, *(row for row, _ in cases)]))
     assert [problem[: len(start)] for problem, (_, start) in zip(found, cases, strict=True)] == [c[1] for c in cases]
+
+
+def test_a_long_list_of_problems_is_cut(load):
+    found = problems(load, numbers(*[("?", "1")] * 600))
+    assert len(found) == limits.PROBLEMS_LISTED + 1
+    assert found[-1] == " too many problems; the rest are not listed"
+
+
+def test_a_sheet_past_the_limit_is_refused_where_it_passes_it(load, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_ROWS", 300)
+    (problem,) = problems(load, TABLE + "a remark\n" * 400)
+    assert problem.startswith("A301: the sheet is over the limit of 300 filled rows")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_only_a_file_that_is_not_unicode_has_a_notice(load, encoding):
+    notices = load(TABLE.encode(encoding)).notices
+    assert ["°C, ±, µA." in notice for notice in notices] == ([True] if encoding == "cp1252" else [])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "question", "unit"),
+    [("utf-8", "0Δ", "τ"), ("utf-8-sig", "peak≤peak×τ", "Δ"), ("utf-16-le", "é★Ω×ω₀", "→"), ("cp1252", "Å§°C“a”", "Ø")],
+)
+def test_symbols_that_look_like_noise_are_read_as_typed(load, encoding, question, unit):
+    text = f"image\tquestion\tvalue\ttolerance\tunit\r\nimages/0.png\t{question}\t4\t1\t{unit}\r\n" + "\t\t\t\t\r\n" * 50
+    (item,) = load(text.encode(encoding))
+    assert item.question == question
+    assert item.units == {"value": unit}
+
+
+def test_a_picture_that_a_misread_accent_loses_comes_with_the_notice(load):
+    missing, notice = problems(load, f"{HEADER}\ncafé.png,Q?,1,1".encode("mac-roman"))
+    assert missing.startswith("A2: image 'cafŽ.png' is missing")
+    assert notice.endswith("save the file as CSV UTF-8")
+
+
+@pytest.mark.parametrize(
+    ("unit", "written", "period", "notice"),
+    [
+        ("°", "360", 360, None),
+        ("deg", "180°", 180, None),
+        ("rad", "2π", math.tau, None),
+        ("h", "24", 24, None),
+        ("°", "", None, None),
+        ("°", "n/a", None, None),
+        ("V", "2", 2, "I2: an answer that is off by a multiple of 2 passes"),
+        ("V", "May 2026", None, "I2: the value does not wrap"),
+    ],
+)
+def test_a_period_makes_a_value_wrap_unless_the_column_is_the_users_own(load, unit, written, period, notice):
+    dataset = load(f"{HEADER},period\nimages/0.png,Q?,1,0.1,{unit},,,,{written}")
+    assert dataset[0].field("value").period == period
+    assert [notice in found for found in dataset.notices] == ([True] if notice else [])
+    assert dataset.digest == load(f"{HEADER}\nimages/0.png,Q?,1,0.1,{unit}").digest

@@ -3,8 +3,11 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 from plotchain import PlotChainError, load_dataset
+from plotchain._util import limits
 from plotchain.dataset.tolerance import Tolerance
 from tests.support.datasets import write_lines
 
@@ -76,7 +79,9 @@ def test_a_formula_gives_its_stored_result_but_not_a_placeholder(path):
     assert answers(path) == [(4.2, Tolerance(1, 0))]
     rewrite(path, b"<v>4.2</v>", b"<v>0</v>")
     assert problems(path)[0].startswith("C2: the value is a formula without a result")
-    rewrite(path, b'fullCalcOnLoad="1"', b"")
+    rewrite(path, b'fullCalcOnLoad="1"', b'fullCalcOnLoad="true"')
+    assert problems(path)[0].startswith("C2: the value is a formula without a result")
+    rewrite(path, b'fullCalcOnLoad="true"', b"")
     assert answers(path) == [(0, Tolerance(1, 0))]
 
 
@@ -101,3 +106,70 @@ def test_every_visible_sheet_with_the_header_is_read(path):
     book["Pumps"]["D1"] = "Margin"
     book.save(path)
     assert problems(path)[0].startswith("Pumps!A1: no column is named 'tolerance'")
+
+
+def raised(text):
+    return TextBlock(InlineFont(vertAlign="superscript"), text)
+
+
+def test_superscripts_stay_powers_in_values_questions_and_units(path):
+    lowered = TextBlock(InlineFont(vertAlign="subscript"), "out")
+    question = CellRichText("The 2", raised("nd"), " V", lowered, " at 10", raised("5"), " Hz and e", raised("x"), "?")
+    value = CellRichText("2.5×10", raised("-"), TextBlock(InlineFont(vertAlign="superscript", b=True), "3"))
+    workbook(["images/0.png", question, value, CellRichText("10", raised("−4")), CellRichText("m", raised("2"))]).save(
+        path
+    )
+    (item,) = load_dataset(path)
+    assert item.question == "The 2nd Vout at 10⁵ Hz and e^(x)?"
+    assert item.units == {"value": "m²"}
+    assert answers(path) == [(0.0025, Tolerance(0.0001, 0))]
+
+
+@pytest.mark.parametrize(
+    ("value", "problem"),
+    [
+        (CellRichText("42", raised("1")), "'42¹' is no plain number"),
+        (CellRichText("10", raised("2.5")), "'10^(2.5)' is no"),
+        (CellRichText("10", TextBlock(InlineFont(vertAlign="subscript"), "2")), "'10₂' is no plain number"),
+        (CellRichText(TextBlock(InlineFont(strike=True), "4"), "5"), "is partly struck through"),
+        ("1.250", "'1.250' could mean 1.25 or 1250"),
+    ],
+)
+def test_text_that_shows_no_single_number_is_named(path, value, problem):
+    workbook(["images/0.png", "Q?", value, 1]).save(path)
+    assert problems(path)[0].startswith(f"C2: the value {problem}")
+
+
+@pytest.mark.parametrize(
+    ("number_format", "truth"),
+    [('0.0" kΩ"', 4700), ("0.0\\k", 4700), ('0.0" Ω"', 4.7), ('0.0,"kΩ"', 4.7), ('[>99]0"kΩ";0.0"Ω"', 4.7)],
+)
+def test_a_prefix_that_only_the_format_shows_counts(path, number_format, truth):
+    workbook(["images/0.png", "Q?", 4.7, 1, "Ω"], C2=number_format).save(path)
+    assert answers(path) == [(truth, Tolerance(1, 0))]
+
+
+def test_a_whole_merged_column_costs_nothing_and_hides_what_lies_under_it(path):
+    workbook(["images/0.png", "A?", 1, 0.5, "V"], ["images/0.png", "B?", 2, 9, "V"]).save(path)
+    rewrite(path, b"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="D2:D1048576"/></mergeCells>')
+    assert answers(path) == [(1, Tolerance(0.5, 0)), (2, Tolerance(0.5, 0))]
+
+
+def test_a_cell_without_an_address_follows_the_empty_one_before_it(path):
+    workbook(["images/0.png", "Q?", 1, 1, None, "mine"]).save(path)
+    rewrite(path, b'<c r="F2"', b'<c r="E2" s="0"/><c')
+    assert load_dataset(path)[0].id == "mine"
+
+
+def test_a_picture_pasted_over_an_empty_cell_is_named(path):
+    book = workbook([None, "Q?", 1, 1])
+    book.active.add_image(openpyxl.drawing.image.Image(path.parent / "images/0.png"), "A2")
+    book.save(path)
+    assert problems(path)[0].startswith("A2: the image is missing: a picture inside the workbook is not read")
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(path, monkeypatch):
+    workbook(["images/0.png", "Q?", 1, 1]).save(path)
+    rewrite(path, b"</sheetData>", b" " * 100_000 + b"</sheetData>")
+    monkeypatch.setattr(limits, "WORKBOOK_XML_BYTES", 100_000)
+    assert "over the limit of 100,000 bytes" in problems(path)[0]

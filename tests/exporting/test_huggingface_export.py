@@ -54,6 +54,12 @@ def test_the_allowed_range_gives_the_policys_verdict(dataset, tmp_path, answer, 
     assert score_reply(dataset[1], json.dumps({"v": answer}), POLICY).fields["v"].passed == passes
 
 
+def test_a_field_that_wraps_has_its_period(tmp_path):
+    dataset = load_dataset(write_lines(tmp_path / "dataset", [line(0, period={"width": 360})]))
+    (row,) = exported(dataset, tmp_path / "out")
+    assert [field["period"] for field in row["fields"]] == [360, None, None]
+
+
 def test_it_is_written_whole_and_over_nothing(dataset, tmp_path):
     with pytest.raises(PlotChainError, match="is not empty"):
         exported(dataset, dataset.root)

@@ -52,6 +52,7 @@ def test_a_bad_sheet_is_named_with_its_line(evaluate, work, answers):
     first = next(iter(answers))
     for written, words in [
         (answers | {"plot-123": {}}, r"answers.json:42: 'plot-123' is no picture of this dataset"),
+        (answers | {f"plot-{n}": {} for n in range(2000)}, r"answers.json:42: 'plot-0' .* \(and 1,999 more\)"),
         (answers | {first: 3}, r"answers.json:2: .* must have an object"),
         (answers | {f"{first}.png": {}}, "answered twice"),
         ('{\n"a": {', "answers.json:2: is not valid JSON"),

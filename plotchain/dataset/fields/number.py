@@ -1,6 +1,7 @@
 """A field whose answer is one number."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -16,6 +17,8 @@ WILD_ERROR = 1e6
 
 _PREFIX_FACTORS = (1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9)
 _NEIGHBOURS: tuple[Mistake, ...] = ("other_curve", "other_axis")
+_DEGREES = re.compile(r"[°º]|deg\.?|degrees?", re.IGNORECASE)
+_RADIANS = re.compile(r"rad|radians?", re.IGNORECASE)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -136,6 +139,14 @@ class NumberField(Field):
         if not isinstance(values, list):
             return []
         return [number for value in values if (number := to_number(value)) is not None]
+
+
+def full_turn(name: str, unit: str) -> float | None:
+    """One turn, if the field is an angle. A field without a unit has it at the end of its name."""
+    unit = unit.strip() or name.partition("_at_")[0].rpartition("_")[2]
+    if _DEGREES.fullmatch(unit):
+        return 360.0
+    return math.tau if _RADIANS.fullmatch(unit) else None
 
 
 def scaled_error(answer: float | None, truth: float | None, allowed: tuple[float, float] | None) -> float | None:

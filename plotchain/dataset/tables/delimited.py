@@ -1,86 +1,102 @@
 """Reads CSV and its relatives, as spreadsheets save them in any country."""
 
-import codecs
 import csv
 import re
 from collections.abc import Iterator
+from itertools import compress, islice
 from pathlib import Path
 
+from plotchain._util import limits
 from plotchain._util.errors import PlotChainError
 from plotchain.dataset.tables.cells import Cell, Sheet
 from plotchain.dataset.tables.header import find_header
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 200
-_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
-# Any bytes decode as Windows-1252, but Cyrillic, Greek or Asian text gives runs that no Western word has.
-_OTHER_ALPHABET = re.compile(r"[^\x00-\x7f\xa0]{4}|\ufffd|\x00")
 
 
-def read_delimited(path: Path, content: bytes) -> Sheet:
-    text = _decoded(path, content).replace("\ufeff", "").rstrip("\x1a")
-    lines = [f"{line}\n" for line in re.split(r"\r*\n|\r", text)]
-    if declared := _SEP_LINE.fullmatch(lines[0][:-1]):
-        return _sheet(path, lines[1:], declared[1])
-    return _sheet(path, lines, max(_SEPARATORS, key=lambda separator: _columns_found(path, lines, separator)))
+class _Lines:
+    """The lines of a text that ends with a line break. A sheet may hold a million empty rows, which can be skipped."""
+
+    def __init__(self, text: str, separators: str) -> None:
+        self.position = 0
+        self._text = text
+        self._empty_cells = re.compile(rf'(?:[{re.escape(separators)}\s\0]++|"")*+')
+
+    def __iter__(self) -> Iterator[str]:
+        while end := self._text.find("\n", self.position) + 1:
+            line = self._text[self.position : end]
+            self.position = end
+            yield line
+
+    def skip_empty_rows(self) -> int:
+        """Moves on to the next line that holds anything, and returns the number of lines that were passed."""
+        empty = self._empty_cells.match(self._text, self.position)
+        assert empty is not None
+        skipped = self._text.count("\n", *empty.span())
+        if skipped:
+            self.position = self._text.rindex("\n", *empty.span()) + 1
+        return skipped
 
 
-def _decoded(path: Path, content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in content[:2]:
-        encoding = "utf-16-le" if content[0] else "utf-16-be"
-    else:
-        encoding = "utf-8"
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        position = error.start
-    if encoding == "utf-8" and not _is_partly_utf8(content):
-        text = content.decode("cp1252", errors="replace")
-        if not (foreign := _OTHER_ALPHABET.search(text)):
-            return text
-        position = foreign.start()
-    line = content.count(b"\n", 0, position) + 1
-    raise PlotChainError(f"{path}:{line}: is not UTF-8, UTF-16 or Windows-1252 text; save the file as CSV UTF-8")
+def read_delimited(path: Path, text: str) -> Sheet:
+    text = text.replace("\ufeff", "").rstrip("\x1a")
+    for line_end in ("\r\r\n", "\r\n", "\r"):
+        text = text.replace(line_end, "\n")
+    text += "\n"
+    if declared := _SEP_LINE.match(text):
+        return _sheet(path, text[declared.end() :], declared[1])
+    first_lines = list(islice(_filled_lines(text), _HEADER_WITHIN_LINES))
+    return _sheet(path, text, max(_SEPARATORS, key=lambda separator: _columns_found(path, first_lines, separator)))
 
 
-def _is_partly_utf8(content: bytes) -> bool:
-    return any(not line.isascii() and "\ufffd" not in line.decode(errors="replace") for line in content.splitlines())
+def _filled_lines(text: str) -> Iterator[str]:
+    lines = _Lines(text, _SEPARATORS)
+    lines.skip_empty_rows()
+    for line in lines:
+        yield line[: limits.LINE_CHARACTERS]
+        lines.skip_empty_rows()
 
 
 def _columns_found(path: Path, lines: list[str], separator: str) -> int:
-    rows = {}
-    for number, line in enumerate(lines[:_HEADER_WITHIN_LINES], start=1):
+    sheet = Sheet(path)
+    for number, line in enumerate(lines, start=1):
         try:
-            rows[number] = _cells(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+            sheet.add_row(number, _cells(next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
         except (csv.Error, ValueError):
             continue
-    return len(find_header(Sheet(path, rows)).columns)
+    return len(find_header(sheet).columns)
 
 
-def _sheet(path: Path, lines: list[str], separator: str) -> Sheet:
-    rows: dict[int, dict[int, Cell]] = {}
+def _sheet(path: Path, text: str, separator: str) -> Sheet:
+    sheet = Sheet(path, separator=separator)
+    lines = _Lines(text, separator)
+    row = 1 + lines.skip_empty_rows()
+    start = lines.position
     try:
-        for record in _records(lines, separator):
-            rows[len(rows) + 1] = _cells(record)
+        for record in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            if text.count("\n", start, lines.position) > 1:  # A stray quotation mark would swallow the rows below it.
+                spanned = _Lines(text[start : lines.position], separator)
+                next(csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True))
+            if cells := _cells(record):
+                sheet.add_row(row, cells)
+                sheet.widths[row] = len(record)
+            row += 1 + lines.skip_empty_rows()
+            start = lines.position
     except (csv.Error, ValueError) as error:
-        raise PlotChainError(
-            f"{path}:{len(rows) + 1}: cannot be split into cells ({error}); is a quotation mark not closed?"
-        ) from error
-    return Sheet(path, rows, separator=separator)
-
-
-def _records(lines: list[str], separator: str) -> Iterator[list[str]]:
-    reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
-    for record in reader:
-        if reader.line_num > start + 1:  # A stray quotation mark would swallow the rows below it.
-            next(csv.reader(lines[start : reader.line_num], delimiter=separator, skipinitialspace=True, strict=True))
-        start = reader.line_num
-        yield record
+        problem = f"cannot be split into cells ({error}); is a quotation mark not closed?"
+        raise PlotChainError(f"{path}:{row}: {problem}") from error
+    return sheet
 
 
 def _cells(record: list[str]) -> dict[int, Cell]:
-    texts = (kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(text)) else text for text in record)
-    return {column: Cell(text.strip("\0").strip()) for column, text in enumerate(texts, start=1)}
+    """The cells that are not empty, by column."""
+    cells = {}
+    for column, text in compress(enumerate(record, start=1), record):
+        if kept := _KEPT_AS_TEXT.fullmatch(text):
+            text = kept[1]
+        if text := text.strip("\0").strip():
+            cells[column] = Cell(text)
+    return cells

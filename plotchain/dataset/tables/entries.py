@@ -12,12 +12,19 @@ from itertools import count
 from typing import Any
 
 from plotchain._util.text import quoted, sha256
+from plotchain.dataset.fields.number import full_turn
 from plotchain.dataset.prompt import build_prompt
 from plotchain.dataset.tables.numbers import Notation
 from plotchain.dataset.tables.rows import Row
 
 _NULL_RULE = "If the plot does not show a value, answer null for it."
 _SEVERAL_QUESTIONS = "Answer each question in the field named before it."
+_PASTED_PICTURE = (
+    "the image is missing: a picture inside the workbook is not read; save it as a file, and write its name here"
+)
+_NO_PERIOD = re.compile(r"[-–—]+|n/?a|none|no", re.IGNORECASE)
+_USUAL_PERIODS = (24, 180, 360)
+_OWN_COLUMN = "if the column is one of your own, rename it"
 
 
 def item_id(row: Row) -> str:
@@ -40,9 +47,12 @@ def build_entry(rows: Sequence[Row], fields: dict[str, Row], notation: Notation)
     if names[1:]:
         question = "\n".join([_SEVERAL_QUESTIONS, *(f"- {name}: {fields[name].text('question')}" for name in names)])
     definitions = {name: f"in {units[name]}" if name in units else "" for name in names}
+    image = _shared(rows, "image")
+    if image is None and rows[0].sheet.has_pictures:
+        rows[0].complain("image", _PASTED_PICTURE)
     return {
         "id": item_id(rows[0]),
-        "image_path": _shared(rows, "image"),
+        "image_path": image,
         "type": _shared(rows, "family"),
         "difficulty": _shared(rows, "difficulty"),
         "question": question,
@@ -50,6 +60,7 @@ def build_entry(rows: Sequence[Row], fields: dict[str, Row], notation: Notation)
         "ground_truth": truths,
         "tolerances": {"plotread": tolerances},
         "units": units,
+        "period": {name: _period(name, row, notation) for name, row in fields.items() if row.cell("period")},
     }
 
 
@@ -87,6 +98,28 @@ def _answer(row: Row, notation: Notation) -> tuple[float | None, list[float]]:
     except ValueError as error:
         row.complain("tolerance", f"the tolerance {error}")
     return truth, [0, 0]
+
+
+def _period(name: str, row: Row, notation: Notation) -> float | None:
+    """The row's period. Users also keep a signal's period, or a date, in a column of that name."""
+    if _NO_PERIOD.fullmatch(row.text("period")):
+        return None
+    unit = row.text("unit")
+    is_angle = full_turn(name, unit) is not None
+    try:
+        period = notation.period(row.cell("period"), unit)
+    except ValueError as error:
+        if is_angle:
+            row.complain("period", f"the period {error}")
+        else:
+            row.notify("period", f"the value does not wrap, since the period {error}, or {_OWN_COLUMN}")
+        return None
+    if period <= 0:
+        row.complain("period", "the period must be above 0; leave it empty if the value does not wrap")
+        return None
+    if not is_angle and period not in _USUAL_PERIODS:
+        row.notify("period", f"an answer that is off by a multiple of {period:g} passes; {_OWN_COLUMN}")
+    return period
 
 
 def _shared(rows: Sequence[Row], column: str) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from plotchain.dataset.tables.cells import Cell, Sheet
 
 REQUIRED = ("image", "question", "value", "tolerance")
-OPTIONAL = ("unit", "id", "field", "family", "difficulty")
+OPTIONAL = ("unit", "id", "field", "family", "difficulty", "period")
 # Other columns are the user's own, so "Units" would be dropped without a word.
 _PLURALS = {f"{name[:-1]}ies" if name.endswith("y") else f"{name}s": name for name in REQUIRED + OPTIONAL}
 

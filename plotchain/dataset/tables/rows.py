@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from plotchain._util import limits
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import quoted
 from plotchain.dataset.tables.cells import Cell, Sheet
 from plotchain.dataset.tables.header import REQUIRED, Header, find_header, named_columns
 
-_PICTURE = re.compile(r"\.(png|jpe?g|webp)$", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(png|jpe?g|webp|tiff?|bmp|hei[cf])$", re.IGNORECASE)
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|count|average|mean):?", re.IGNORECASE)
 _FILLER = re.compile(r"[-–—=_\[\]() ]*")
 _FORMULA_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
@@ -23,6 +24,7 @@ class Row:
     number: int
     columns: dict[str, int]
     problems: dict[int, str] = field(default_factory=dict)  # by column
+    notice: str | None = None
 
     def cell(self, name: str) -> Cell:
         return self.sheet.rows[self.number].get(self.columns.get(name, 0), Cell())
@@ -37,6 +39,9 @@ class Row:
     def complain(self, name: str, problem: str) -> None:
         """A cell's first problem is the cause of its others."""
         self.problems.setdefault(self._column(name), problem)
+
+    def notify(self, name: str, notice: str) -> None:
+        self.notice = self.sheet.message(self.number, self._column(name), notice)
 
     def _column(self, name: str) -> int:
         return self.columns.get(name, self.columns["question"])
@@ -66,7 +71,7 @@ def _unify_case(rows: Sequence[Row], label: str) -> None:
 
 def _header_problems(sheet: Sheet, header: Header) -> Iterator[str]:
     if header.missing:
-        found = [cell.text for cell in sheet.rows.get(header.row, {}).values() if cell]
+        found = [cell.text for cell in sheet.rows.get(header.row, {}).values()]
         problem = f"no column is named {' or '.join(map(quoted, header.missing))}"
         yield sheet.message(
             header.row, 1, f"{problem}; the header needs {', '.join(REQUIRED)}, and has {quoted(found)}"
@@ -79,6 +84,7 @@ def _header_problems(sheet: Sheet, header: Header) -> Iterator[str]:
 def _rows_below(sheet: Sheet, header: Header) -> list[Row]:
     columns = {name: found[0] for name, found in header.columns.items()}
     rows = []
+    without_question = 0
     for number, cells in sheet.rows.items():
         if number <= header.row:
             continue
@@ -88,8 +94,12 @@ def _rows_below(sheet: Sheet, header: Header) -> list[Row]:
         elif not _is_note(row := Row(sheet, number, columns)):
             _check_cells(row)
             rows.append(row)
+            if not row.text("question"):
+                without_question += 1
+        if without_question > limits.PROBLEMS_LISTED:  # As below a formula that was filled down a whole column.
+            break
     if sheet.separator:
-        _check_widths(rows, len(sheet.rows[header.row]))
+        _check_widths(rows, sheet.widths[header.row])
     return rows
 
 
@@ -97,7 +107,8 @@ def _is_note(row: Row) -> bool:
     """An empty row, a heading, a remark or a total. A row that names a picture is never one."""
     if _PICTURE.search(row.text("image")) or row.cell("image").problem or row.cell("question").problem:
         return False
-    first = next(filter(None, row.sheet.rows[row.number].values()), Cell()).text
+    cells = row.sheet.rows[row.number]
+    first = cells[min(cells)].text if cells else ""
     if _TOTAL.fullmatch(first) and row.text("question") in ("", first):
         return True
     filled = {name for name in ("question", "value", "tolerance") if not _FILLER.fullmatch(row.text(name))}
@@ -105,7 +116,7 @@ def _is_note(row: Row) -> bool:
 
 
 def _check_cells(row: Row) -> None:
-    for name in row.columns:
+    for name in row.columns.keys() - {"period"}:  # That column may be the user's own.
         cell = row.cell(name)
         if cell.problem:
             row.complain(name, f"the {name} {cell.problem}")
@@ -115,11 +126,12 @@ def _check_cells(row: Row) -> None:
 
 def _check_widths(rows: Sequence[Row], width: int) -> None:
     """A separator inside a cell that is not quoted shifts the rest: 4,2 would be a value of 4 and a tolerance of 2."""
-    narrowest = min((len(row.sheet.rows[row.number]) for row in rows), default=0)
+    narrowest = min((row.sheet.widths[row.number] for row in rows), default=0)
     for row in rows:
-        cells, separator = row.sheet.rows[row.number], row.sheet.separator
-        spills = any(cell for column, cell in cells.items() if column > width)
-        shifted = separator == "," and len(cells) > max(width, narrowest) and _may_hold_a_split_number(row)
+        separator = row.sheet.separator
+        spills = max(row.sheet.rows[row.number]) > width
+        is_wider = row.sheet.widths[row.number] > max(width, narrowest)
+        shifted = separator == "," and is_wider and _may_hold_a_split_number(row)
         if spills or shifted:
             advice = f"put quotation marks around a cell that holds {quoted(separator)}, or name the extra column"
             row.problems[width + 1] = f"the row has more cells than the header; {advice}"
@@ -127,5 +139,8 @@ def _check_widths(rows: Sequence[Row], width: int) -> None:
 
 def _may_hold_a_split_number(row: Row) -> bool:
     cells = row.sheet.rows[row.number]
-    pairs = ((cells[row.columns[name]], cells[row.columns[name] + 1]) for name in ("value", "tolerance"))
-    return any(re.fullmatch(r"\D*\d+,\d.*", f"{left.text},{right.text}") for left, right in pairs)
+    for column in (row.columns["value"], row.columns["tolerance"]):
+        joined = ",".join(cells.get(place, Cell()).text for place in (column, column + 1))
+        if re.fullmatch(r"\D*\d+,\d.*", joined):
+            return True
+    return False
