@@ -79,7 +79,7 @@ def parse_object(text: str, *, unique_keys: bool = False) -> dict[str, Any]:
         depths = accumulate(map(_DEPTH_CHANGE.__getitem__, brackets))
         if max(depths, default=0) > limits.NESTING_DEPTH:
             raise ValueError(f"is nested deeper than the limit of {limits.NESTING_DEPTH} levels")
-    value = json.loads(text, object_pairs_hook=_without_repeats if unique_keys else None)
+    value = _UNIQUE_KEYS.decode(text) if unique_keys else json.loads(text)
     if not isinstance(value, dict):
         raise ValueError("must be a JSON object, {...}")
     return value
@@ -132,3 +132,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         repeated = next(key for key in counts if counts[key] > 1)
         raise ValueError(f"gives the key {quoted(repeated)} twice")
     return found
+
+
+_UNIQUE_KEYS = json.JSONDecoder(object_pairs_hook=_without_repeats)

@@ -1,6 +1,5 @@
 """Turns one line of plotchain.jsonl, or an entry like it, into an item, and notes everything that is wrong with it."""
 
-import json
 import re
 import sys
 from collections.abc import Callable, Mapping
@@ -18,7 +17,7 @@ from plotchain.dataset.item import UNRATED, Item
 from plotchain.dataset.prompt import prompt_for
 from plotchain.dataset.tolerance import Tolerance, parse_tolerance
 
-_IMAGE_PATH = re.compile(r'("image_path"\s*:\s*")([^"]*\\[^"]*)')
+_IMAGE_PATH = re.compile(r'"image_path"\s*:\s*"([^"]*)')
 _SEPARATOR = re.compile(r"\\\\|\\/|\\(?!u[0-9a-fA-F]{4})")
 _LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _OPTIONAL_KEYS = ("type", "prompt", "generation", "difficulty", "derivations", "units", "comparison", "plot_params")
@@ -26,7 +25,7 @@ _KEYS = {"id", "image_path", "question", "ground_truth", "tolerances", "reads", 
 _EMPTY: Mapping[str, Any] = {}
 # A family's items have these in common, and one copy of them keeps large suites small.
 _shared_units: Callable[[tuple[tuple[str, str], ...]], Mapping[str, str]] = lru_cache(maxsize=256)(dict)
-_shared_table: Callable[[str], Mapping[str, Any]] = lru_cache(maxsize=256)(json.loads)
+_table_spelt: Callable[[str], dict[str, Any]] = lru_cache(maxsize=256)(lambda _: {})
 
 Truths = dict[str, float | None]
 
@@ -67,7 +66,9 @@ class ItemReader:
         question, prompt = self._wording(entry, fields)
         if entry.get("comparison") not in (None, "raw_floats"):
             self.problems.append(f'"comparison" can only be "raw_floats", not {quoted(entry["comparison"])}')
-        asked = {field.name for field in fields}
+        unasked_truths = dict(truths)
+        for field in fields:
+            del unasked_truths[field.name]
         item = Item(
             id=self.id,
             family=family,
@@ -77,10 +78,10 @@ class ItemReader:
             question=question,
             prompt=prompt,
             asked=fields,
-            unasked_truths={name: truth for name, truth in truths.items() if name not in asked} or _EMPTY,
+            unasked_truths=unasked_truths or _EMPTY,
             units=_shared_units(tuple((field.name, field.unit) for field in fields if field.unit)),
             params={sys.intern(name): value for name, value in self._table(entry, "plot_params").items()},
-            generation=_shared_table(json.dumps(generation)),
+            generation=_shared_table(generation),
             reads=_reads(entry),
             raw_floats=entry.get("comparison") == "raw_floats",
             line=line_number,
@@ -92,7 +93,8 @@ class ItemReader:
             self.problems.append(f"is longer than the limit of {limits.LINE_CHARACTERS:,} characters")
             return None
         # Typed as on Windows, "plots\new.png" would hold a line break, and "plots\a.png" would not be JSON.
-        line = _IMAGE_PATH.sub(lambda found: found[1] + _SEPARATOR.sub("/", found[2]), line, count=1)
+        if (found := _IMAGE_PATH.search(line)) and "\\" in found[1]:
+            line = line[: found.start(1)] + _SEPARATOR.sub("/", found[1]) + line[found.end(1) :]
         try:
             entry = parse_object(line, unique_keys=True)
         except ValueError as error:
@@ -192,8 +194,8 @@ class ItemReader:
             final = tuple(name for name in truth if name not in checkpoints)
         if truth and not final and not self.problems:
             self.problems.append("has no final field; a name that starts with cp_ is a checkpoint")
-        if both := sorted(set(final) & set(checkpoints)):
-            self.problems.append(f"{quoted(both[0])} is both a final field and a checkpoint")
+        if both := set(final).intersection(checkpoints):
+            self.problems.append(f"{quoted(min(both))} is both a final field and a checkpoint")
         return final, checkpoints
 
     def _listed(self, generation: dict[str, Any], key: str, truth: Truths) -> tuple[str, ...] | None:
@@ -203,10 +205,13 @@ class ItemReader:
         if not isinstance(names, list) or not set(map(type, names)) <= {str}:
             self._complain(key, names, "a list of field names")
             return None
-        for name in names:
-            if name not in truth:
+        known = []
+        for name in dict.fromkeys(names):
+            if name in truth:
+                known.append(sys.intern(name))
+            else:
                 self.problems.append(f'"{key}" names {quoted(name)}, which has no truth; {suggestion(name, truth)}')
-        return tuple(sys.intern(name) for name in dict.fromkeys(names) if name in truth)
+        return tuple(known)
 
     def _wording(self, entry: dict[str, Any], fields: tuple[Field, ...]) -> tuple[str, str]:
         question, prompt = entry.get("question"), entry.get("prompt")
@@ -223,19 +228,21 @@ class ItemReader:
         written = self._table(entry, "tolerances")
         if not written.keys() & {"plotread", "strict"}:
             written = {"plotread": written}
-        tolerances: dict[str, dict[str, Tolerance]] = {}
         for policy in written.keys() - {"plotread", "strict"}:
             self.problems.append(f'"tolerances" has an unknown policy {quoted(policy)}; use plotread or strict')
-        tables = {policy: self._table(written, policy) for policy in ("plotread", "strict")}
-        for policy, table in tables.items():
-            tolerances[policy] = {}
+        tolerances: dict[str, dict[str, Tolerance]] = {"plotread": {}, "strict": {}}
+        lacking = []
+        for policy, parsed in tolerances.items():
+            table = self._table(written, policy)
             for name in fields:
                 if name in table:
                     try:
-                        tolerances[policy][name] = parse_tolerance(table[name])
+                        parsed[name] = parse_tolerance(table[name])
                     except ValueError as error:
                         self.problems.append(f"the {policy} tolerance of {quoted(name)} {error}")
-        if lacking := [name for name in fields if name not in tables["plotread"]]:
+                elif policy == "plotread":
+                    lacking.append(name)
+        if lacking:
             self.problems.append(f"no tolerance for {', '.join(map(quoted, lacking))}; give [absolute, relative]")
         return tolerances
 
@@ -275,6 +282,13 @@ class ItemReader:
 def _reads(entry: dict[str, Any]) -> Mapping[str, Any]:
     reads = entry.get("reads")
     return reads if isinstance(reads, dict) else _EMPTY
+
+
+def _shared_table(table: dict[str, Any]) -> Mapping[str, Any]:
+    """The one copy of all the tables that are equal to this one."""
+    shared = _table_spelt(repr(table))
+    shared.update(table)
+    return shared
 
 
 def _is_encodable(text: str) -> bool:

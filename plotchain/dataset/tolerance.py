@@ -1,5 +1,6 @@
 """How far an answer may be from the truth."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -38,17 +39,23 @@ class Tolerance:
         return Tolerance(self.absolute * factor, self.relative * factor)
 
 
-# Most items of a family have the same tolerances.
-_shared = lru_cache(maxsize=1024)(Tolerance)
-
-
 def parse_tolerance(written: object) -> Tolerance:
-    """From `[abs, rel]`, or a table with `abs`, `rel` or both."""
+    """Reads `[abs, rel]`, or a table with `abs`, `rel` or both."""
     parts = written
     if isinstance(written, dict) and written and set(written) <= {"abs", "rel"}:
         parts = [written.get("abs", 0), written.get("rel", 0)]
-    if isinstance(parts, list) and len(parts) == 2:
-        absolute, relative = to_number(parts[0]), to_number(parts[1])
-        if absolute is not None and relative is not None and absolute >= 0 and relative >= 0:
-            return _shared(absolute, relative)
+    try:
+        if isinstance(parts, list) and (tolerance := _of_parts(*parts)):
+            return tolerance
+    except TypeError:  # There are not two parts, or one is itself a list.
+        pass
     raise ValueError(f"must be [absolute, relative], two numbers of 0 or more such as [0, 0.05], not {quoted(written)}")
+
+
+@lru_cache(maxsize=1024, typed=True)  # Most items of a family have the same tolerances.
+def _of_parts(written_absolute: Hashable, written_relative: Hashable) -> Tolerance | None:
+    absolute = to_number(written_absolute)
+    relative = to_number(written_relative)
+    if absolute is None or relative is None or absolute < 0 or relative < 0:
+        return None
+    return Tolerance(absolute, relative)
