@@ -54,6 +54,7 @@ def report_with(errors: np.ndarray, families: int = FAMILIES, absent_every: int 
         family = str(number * families // len(errors))
         items.append({**keys, "family": family, **worst(attempts), "repeats": attempts})
     return {
+        "label": None,
         "model": "simulated",
         "take": "default",
         "probe": None,

@@ -33,6 +33,7 @@ class Reply:
     recorded_at: str | None = None
     cache_write_tokens: int | None = None
     service_tier: str | None = None
+    trace: list[dict[str, Any]] = field(default_factory=list)  # the tool calls on the way to it
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Reply":

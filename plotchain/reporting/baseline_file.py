@@ -20,6 +20,7 @@ def write_baseline(report: Report, path: Path) -> None:
         "format": FORMAT,
         "kind": "baseline",
         "plotchain": report["plotchain"],
+        "label": report["label"],
         "model": report["model"],
         "take": report["take"],
         "probe": report["probe"],

@@ -128,6 +128,7 @@ def scored_attempt(
             "reasoning": reply.reasoning_tokens,
         },
         "cost_usd": cost_usd,
+        "trace": reply.trace,
     }
     return {"status": score.status, "passed": score.passed, "fields": fields, "reply": details, "problem": None}
 

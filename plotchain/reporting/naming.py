@@ -12,6 +12,8 @@ PUBLIC_SEED = 0
 
 
 def run_name(report: Report) -> str:
+    if report["label"]:
+        return report["label"]
     take = None if report["take"] == DEFAULT_TAKE else report["take"]
     variant = ", ".join(filter(None, (take, report["probe"])))
     return f"{report['model']} ({variant})" if variant else report["model"]

@@ -14,7 +14,7 @@ FORMAT = 1
 Status = Literal["ok", "empty", "truncated", "refused", "unparsable", "error", "missing"]
 Source = Literal["live", "replayed", "computed"]
 Verdict = Literal["pass", "regressed", "incomplete"]
-CoverageKind = Literal["whole", "selection", "sample", "earlier_results"]
+CoverageKind = Literal["whole", "selection", "sample", "decided_early", "earlier_results"]
 
 
 # A whole number, except under --repeats: an item that passes two times of three counts as two thirds.
@@ -70,6 +70,7 @@ class ReplyEntry(TypedDict):
     latency_s: float | None
     tokens: Tokens
     cost_usd: float | None
+    trace: list[dict[str, Any]]
 
 
 class Attempt(TypedDict):
@@ -259,7 +260,17 @@ def no_evidence() -> Evidence:
     }
 
 
+class EarlyStop(TypedDict):
+    """The verdict rests on the first `asked` of the `of` selected items."""
+
+    points: float
+    asked: int
+    of: int
+    saved_usd: float | None
+
+
 class Gate(Evidence):
+    early_stop: EarlyStop | None
     verdict: Verdict
     reasons: list[str]
     cautions: list[str]
@@ -292,6 +303,7 @@ class Report(Summaries):
     kind: Literal["report", "baseline"]  # An accepted baseline has no replies, causes or costs.
     plotchain: str
     created_at: str
+    label: str | None
     model: str
     take: str
     probe: str | None

@@ -70,6 +70,7 @@ def _upgrade_items(items: list[Any], path: Path) -> None:
         for attempt in _objects([item, *_part(item, "repeats", list)]):
             for reply in _objects([attempt.get("reply")]):
                 reply.setdefault("picture_shrunk_to", None)
+                reply.setdefault("trace", [])
             for field in _objects(_part(attempt, "fields", dict).values()):
                 lacks_errors = lacks_errors or "error" not in field
                 field.setdefault("error", None)
@@ -109,6 +110,7 @@ def _add_what_follows_from_the_items(stored: dict[str, Any]) -> None:
         coverage = {"kind": "whole", "unsampled": [], "unselected": []}
     newer = {
         "kind": "report",
+        "label": None,
         "setting_files": {},
         "answered_by": None,
         "replay": all(reply["source"] != "live" for reply in replies),
@@ -122,7 +124,7 @@ def _add_what_follows_from_the_items(stored: dict[str, Any]) -> None:
 
 
 def _upgrade_gate(gate: dict[str, Any]) -> None:
-    _add_missing(gate, {"cautions": [], "max_error_ratio": None, **no_evidence()})
+    _add_missing(gate, {"cautions": [], "early_stop": None, "max_error_ratio": None, **no_evidence()})
     for change in _objects([gate["overall"], gate["checkpoints"], *_part(gate, "families", dict).values()]):
         change.setdefault("confidence", _CONFIDENCE)
     for errors in _objects([gate["precision"]]):

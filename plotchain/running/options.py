@@ -163,6 +163,7 @@ class Judging:
     report: Path | None = option(
         "FILE", "default: reports/<model>.json; the page and the Markdown summary go beside it", absolute_path
     )
+    label: str | None = option("TEXT", "the run's name in reports, pages and comparisons", str.strip)
     no_page: bool = switch("write no HTML page")
     baseline: Path | None = option("REPORT", "pass only if the run is shown to be no worse than this", absolute_path)
 

@@ -69,6 +69,7 @@ class Reporter:
             "kind": "report",
             "plotchain": VERSION,
             "created_at": datetime.now(UTC).isoformat(timespec="seconds"),
+            "label": options.judging.label,
             "model": options.model.label,
             "take": options.asking.take,
             "probe": options.asking.probe,

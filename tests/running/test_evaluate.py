@@ -8,6 +8,7 @@ import pytest
 
 import plotchain
 from plotchain import PlotChainError, Response, TryAgain
+from plotchain.cli import main
 from tests.support.datasets import number_of, right, wrong
 from tests.support.standin import KEY
 
@@ -95,3 +96,12 @@ def test_a_keyword_means_what_it_says_or_is_refused(evaluate, server, monkeypatc
         with pytest.raises(PlotChainError):
             evaluate("gpt-4.1", endpoint=server.url, **keywords)
     assert len(server.seen) == 1
+
+
+def test_a_label_names_the_run_in_its_summary_its_baseline_and_a_comparison(evaluate, work):
+    old = evaluate(right, label="Last release", report=work.report)
+    assert (work.folder / "report.md").read_text().startswith("## PlotChain: Last release on dataset")
+    main(["accept", str(work.report)])
+    new = evaluate(right, label="New prompt", baseline="baseline.json")
+    assert new["gate"]["baseline"] == "Last release"
+    assert plotchain.compare_reports([old, new])["pairs"][0]["second"] == "New prompt"

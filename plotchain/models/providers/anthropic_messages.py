@@ -5,7 +5,6 @@ from typing import Any
 from anthropic import Anthropic, AnthropicBedrock, AnthropicBedrockMantle, AnthropicVertex, omit
 
 from plotchain.dataset.images import media_type
-from plotchain.dataset.prompt import answer_schema
 from plotchain.models.messages import Message, Question, Tool, ToolResult, ToolResults, Turn
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
@@ -29,7 +28,7 @@ class AnthropicMessages(HostedProvider):
 
     def options(self, call: Call) -> dict[str, Any]:
         settings = call.settings
-        shape = {"type": "json_schema", "schema": answer_schema(call.fields)} if settings.structured_output else None
+        shape = {"type": "json_schema", "schema": call.answer_schema} if settings.structured_output else None
         output = {"format": shape, "effort": settings.reasoning_effort}
         return {
             "temperature": settings.temperature,

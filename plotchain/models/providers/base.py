@@ -1,8 +1,9 @@
 """What every provider takes and gives."""
 
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
+from plotchain.dataset.prompt import answer_schema
 from plotchain.models.messages import Message, Question, Tool, ToolResults, Turn
 from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
@@ -29,7 +30,12 @@ class Call:
     use_max_completion_tokens: bool = False
     system: str | None = None
     tools: tuple[Tool, ...] = ()
+    schema: dict[str, Any] | None = None  # of the reply, if not every field is a number
     later_messages: tuple[Turn | ToolResults, ...] = ()
+
+    @property
+    def answer_schema(self) -> dict[str, Any]:
+        return self.schema or answer_schema(self.fields)
 
     @property
     def messages(self) -> tuple[Message, ...]:

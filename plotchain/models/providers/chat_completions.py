@@ -7,7 +7,6 @@ from typing import Any
 import httpx2
 from openai import OpenAI, omit
 
-from plotchain.dataset.prompt import answer_schema
 from plotchain.models.messages import Message, Question, ToolCall, ToolResult, ToolResults, Turn
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
@@ -50,7 +49,7 @@ class ChatCompletions(HostedProvider):
 
     def options(self, call: Call) -> dict[str, Any]:
         settings = call.settings
-        shape = {"name": "plot_reading", "strict": True, "schema": answer_schema(call.fields)}
+        shape = {"name": "plot_reading", "strict": True, "schema": call.answer_schema}
         return {
             "temperature": settings.temperature,
             # Some servers ignore the newer name without a word, so the older one goes first.

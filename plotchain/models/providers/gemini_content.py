@@ -6,7 +6,6 @@ from typing import Any
 from google.genai import Client, types
 
 from plotchain.dataset.images import media_type
-from plotchain.dataset.prompt import answer_schema
 from plotchain.models.messages import Message, Question, Tool, ToolResult, ToolResults, Turn
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
@@ -41,7 +40,7 @@ class GeminiContent(HostedProvider):
         if settings.image_detail:
             config["mediaResolution"] = f"MEDIA_RESOLUTION_{settings.image_detail.upper()}"
         if settings.structured_output:
-            config |= {"responseMimeType": "application/json", "responseJsonSchema": answer_schema(call.fields)}
+            config |= {"responseMimeType": "application/json", "responseJsonSchema": call.answer_schema}
         return {"generationConfig": config}
 
     def send(self, call: Call, options: dict[str, Any]) -> None:

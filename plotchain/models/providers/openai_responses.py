@@ -5,7 +5,6 @@ from typing import Any
 
 from openai import OpenAI, omit
 
-from plotchain.dataset.prompt import answer_schema
 from plotchain.models.messages import Message, Question, Tool, ToolResult, ToolResults, Turn
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
@@ -32,7 +31,7 @@ class OpenAIResponses(HostedProvider):
 
     def options(self, call: Call) -> dict[str, Any]:
         settings = call.settings
-        shape = {"type": "json_schema", "name": "plot_reading", "strict": True, "schema": answer_schema(call.fields)}
+        shape = {"type": "json_schema", "name": "plot_reading", "strict": True, "schema": call.answer_schema}
         return {
             "temperature": settings.temperature,
             "max_output_tokens": settings.max_output_tokens,

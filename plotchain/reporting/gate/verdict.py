@@ -68,6 +68,7 @@ def judge_within(limits: GateLimits, report: Report, baseline: Report | None) ->
         "verdict": verdict,
         "reasons": reasons,
         "cautions": cautions,
+        "early_stop": None,
         "max_drop": limits.max_drop,
         "min_pass_rate": limits.min_pass_rate,
         "max_error_ratio": limits.max_error_ratio if baseline else None,

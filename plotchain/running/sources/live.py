@@ -10,6 +10,7 @@ from plotchain._util.errors import PlotChainError
 from plotchain._util.text import counted, printable, quoted
 from plotchain._util.writing import check_writable
 from plotchain.dataset.appearance import what_changes
+from plotchain.dataset.prompt import answer_schema
 from plotchain.models.providers import connect
 from plotchain.models.providers.base import Call, Connection, Fatal, Provider
 from plotchain.models.providers.python_function import PythonFunction
@@ -173,7 +174,8 @@ class Live(Replay):
             control.notify_once(change, f"pictures are sent as you see them, as with {request.item.id}: {change}")
         image = self.experiment.image(request)
         prompt = self.experiment.prompt(request)
-        return Call(image, prompt, request.item.fields, self.settings, system=self.experiment.system)
+        schema = answer_schema(request.item.asked)
+        return Call(image, prompt, request.item.fields, self.settings, system=self.experiment.system, schema=schema)
 
     def _unrecorded(self, requests: Sequence[Request]) -> list[Request]:
         return [request for request in requests if not self.recording.has(request)]
