@@ -31,7 +31,9 @@ def test_the_default_request_and_its_cassette(record, server, work, provider):
     assert json.loads(stored["text"])["width"] == 100
     assert [stored[f"{kind}_tokens"] for kind in ("input", "output", "reasoning")] == [1000, 100, 40]
     assert (stored["model_version"], stored["ending"]) == ("stand-in-1", "complete")
-    assert stored["latency_s"] > 0 and stored["recorded_at"] and '"temperature": 0' in json.dumps(stored["sent"])
+    assert stored["latency_s"] > 0
+    assert stored["recorded_at"]
+    assert ('"temperature": 0' in json.dumps(stored["sent"])) == (provider != "anthropic")
 
 
 SCHEMA = {
