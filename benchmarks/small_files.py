@@ -60,7 +60,7 @@ def small_files() -> list[Figure]:
 
 def _responses(table: Path) -> list[Figure]:
     """A call loads an SDK, so the ordinary table is here answered by a server too."""
-    flood = Trickle(["\n" * 100_000_000], pause_s=0, gzip=True)
+    flood = Trickle(["\n" * 1_000_000] * 100, pause_s=0, gzip=True)
     with StandIn(lambda *_: '{"value": 4.2}') as honest, StandIn(lambda *_: flood) as flooding:
         ordinary = Command([sys.executable, "-c", CALL_A_SERVER, table, f"{honest.url}/v1"], READ)
         costly = Command([sys.executable, "-c", CALL_A_SERVER, table, f"{flooding.url}/v1"], REFUSED)
