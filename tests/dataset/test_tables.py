@@ -68,6 +68,13 @@ def test_rows_become_items(load, tmp_path):
     assert all("If the plot does not show a value, answer null for it." in item.prompt for item in dataset)
 
 
+def test_the_users_own_columns_are_kept_but_never_sent(load):
+    rows = ["images/0.png,A?,1,1,x,Acme,first", "images/0.png,B?,1,1,x,Acme,second"]
+    (item,) = load("\n".join(["image,question,value,tolerance,id,Supplier,Note", *rows]))
+    assert item.params == {"Supplier": "Acme", "Note": "first; second"}
+    assert "Acme" not in item.prompt
+
+
 def test_a_folder_has_a_source_and_a_name(work):
     dataset = load_dataset(work.dataset)
     assert (dataset.source, dataset.name) == (work.dataset / "plotchain.jsonl", work.dataset.name)
@@ -241,7 +248,9 @@ def test_only_a_file_that_is_not_unicode_has_a_notice(load, encoding):
     [("utf-8", "0Δ", "τ"), ("utf-8-sig", "peak≤peak×τ", "Δ"), ("utf-16-le", "é★Ω×ω₀", "→"), ("cp1252", "Å§°C“a”", "Ø")],
 )
 def test_symbols_that_look_like_noise_are_read_as_typed(load, encoding, question, unit):
-    text = f"image\tquestion\tvalue\ttolerance\tunit\r\nimages/0.png\t{question}\t4\t1\t{unit}\r\n" + "\t\t\t\t\r\n" * 50
+    text = (
+        f"image\tquestion\tvalue\ttolerance\tunit\r\nimages/0.png\t{question}\t4\t1\t{unit}\r\n" + "\t\t\t\t\r\n" * 50
+    )
     (item,) = load(text.encode(encoding))
     assert item.question == question
     assert item.units == {"value": unit}

@@ -60,6 +60,7 @@ def build_entry(rows: Sequence[Row], fields: dict[str, Row], notation: Notation)
         "ground_truth": truths,
         "tolerances": {"plotread": tolerances},
         "units": units,
+        "plot_params": _own_cells(rows),
         "period": {name: _period(name, row, notation) for name, row in fields.items() if row.cell("period")},
     }
 
@@ -120,6 +121,16 @@ def _period(name: str, row: Row, notation: Notation) -> float | None:
     if not is_angle and period not in _USUAL_PERIODS:
         row.notify("period", f"an answer that is off by a multiple of {period:g} passes; {_OWN_COLUMN}")
     return period
+
+
+def _own_cells(rows: Sequence[Row]) -> dict[str, str]:
+    """What stands in the user's own columns, by heading. Where the rows of an item differ, all their texts are kept."""
+    texts: dict[str, list[str]] = {}
+    for row in rows:
+        for column, cell in row.sheet.rows[row.number].items():
+            if cell.text and column in row.own_headings:
+                texts.setdefault(row.own_headings[column], []).append(cell.text)
+    return {heading: "; ".join(dict.fromkeys(found)) for heading, found in texts.items()}
 
 
 def _shared(rows: Sequence[Row], column: str) -> str | None:

@@ -23,6 +23,7 @@ class Row:
     sheet: Sheet
     number: int
     columns: dict[str, int]
+    own_headings: dict[int, str]  # of the user's own columns
     problems: dict[int, str] = field(default_factory=dict)  # by column
     notice: str | None = None
 
@@ -83,6 +84,7 @@ def _header_problems(sheet: Sheet, header: Header) -> Iterator[str]:
 
 def _rows_below(sheet: Sheet, header: Header) -> list[Row]:
     columns = {name: found[0] for name, found in header.columns.items()}
+    own_headings = _own_headings(sheet.rows[header.row], columns)
     rows = []
     without_question = 0
     for number, cells in sheet.rows.items():
@@ -91,7 +93,8 @@ def _rows_below(sheet: Sheet, header: Header) -> list[Row]:
         named = named_columns(cells)
         if named.keys() >= set(REQUIRED):  # Tables were joined, each with its header.
             columns = {name: found[0] for name, found in named.items()}
-        elif not _is_note(row := Row(sheet, number, columns)):
+            own_headings = _own_headings(cells, columns)
+        elif not _is_note(row := Row(sheet, number, columns, own_headings)):
             _check_cells(row)
             rows.append(row)
             if not row.text("question"):
@@ -101,6 +104,10 @@ def _rows_below(sheet: Sheet, header: Header) -> list[Row]:
     if sheet.separator:
         _check_widths(rows, sheet.widths[header.row])
     return rows
+
+
+def _own_headings(header: dict[int, Cell], columns: dict[str, int]) -> dict[int, str]:
+    return {column: cell.text for column, cell in header.items() if column not in columns.values()}
 
 
 def _is_note(row: Row) -> bool:
