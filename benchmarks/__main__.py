@@ -19,6 +19,8 @@ BENCHMARKS = {
     "small_gate": "gate",
     "fixed_baseline": "gate",
     "error_gate": "gate",
+    "early_stop": "deciding",
+    "drift": "deciding",
 }
 
 

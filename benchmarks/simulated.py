@@ -1,5 +1,6 @@
 """A simulated model, and reports of it with just what the gate reads."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,18 +31,21 @@ class Model:
         chances = random.choice([1, 0.5, 0], size=items, p=[always, coin_tosses, 1 - always - coin_tosses])
         return cls(chances, TYPICAL_ERROR * random.lognormal(0, SPREAD_OF_ITEMS, items))
 
-    def dropped(self, random: np.random.Generator, points: float) -> "Model":
-        """With so many points lost, among the items that always passed."""
-        always = self.chances == 1
-        lost = always & (random.random(len(always)) < points / 100 / always.mean())
-        return replace(self, chances=np.where(lost, 0, self.chances))
+    def dropped(self, random: np.random.Generator, points: float, among: int | None = None) -> "Model":
+        """With so many points lost, by items that always passed, `among` the first so many."""
+        always = np.flatnonzero(self.chances[:among] == 1)
+        chances = self.chances.copy()
+        chances[random.choice(always, math.ceil(points / 100 * len(chances)), replace=False)] = 0
+        return replace(self, chances=chances)
 
-    def run(self, random: np.random.Generator, repeats: int = 1) -> dict:
+    def errors(self, random: np.random.Generator, repeats: int = 1) -> np.ndarray:
         shape = len(self.chances), repeats
         passes = random.random(shape) < self.chances[:, None]
         sizes = self.sizes[:, None] * random.lognormal(0, SPREAD_OF_REPLIES, shape)
-        errors = np.where(passes, np.minimum(sizes, 1), 1.01 + 10 * sizes)
-        return report_with(errors[:, :, None], absent_every=ABSENT_EVERY)
+        return np.where(passes, np.minimum(sizes, 1), 1.01 + 10 * sizes)[:, :, None]
+
+    def run(self, random: np.random.Generator, repeats: int = 1) -> dict:
+        return report_with(self.errors(random, repeats), absent_every=ABSENT_EVERY)
 
 
 def report_with(errors: np.ndarray, families: int = FAMILIES, absent_every: int | None = None) -> dict:
@@ -65,6 +69,8 @@ def report_with(errors: np.ndarray, families: int = FAMILIES, absent_every: int 
         "policy_sha256": "",
         "coverage": {"kind": "whole", "unsampled": [], "unselected": []},
         "caveats": [],
+        "gate": None,
+        "cost": {"usd": None},
         "stability": {"repeats": errors.shape[1]},
         "items": items,
     }

@@ -11,12 +11,14 @@ from plotchain._util.errors import ExitStatus, PlotChainError
 from plotchain._util.terminal import forgiving_output
 from plotchain._util.text import printable
 from plotchain._util.version import VERSION
-from plotchain.cli import accept, audit, compare, export, generate, import_release, record, run
+from plotchain.cli import accept, audit, choose, compare, export, generate, import_release, record, run, trend
 
 _COMMANDS = {
     "run": (run, "run the conformance suite on a model"),
     "record": (record, "fill the cassettes from one process, without scoring"),
     "compare": (compare, "rank reports and test their differences"),
+    "choose": (choose, "find the cheapest model that is good enough, in few calls"),
+    "trend": (trend, "show runs over time, and test for a slow drift"),
     "accept": (accept, "make a run the new baseline, as a small file that diffs well"),
     "export": (export, "write an answer sheet, an image folder or a table for other tools"),
     "generate": (generate, "write a dataset from a seed"),

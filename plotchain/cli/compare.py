@@ -4,7 +4,9 @@ import argparse
 from pathlib import Path
 
 from plotchain._util.errors import ExitStatus, PlotChainError
+from plotchain._util.options import declare, given_as_flags, options_of, read
 from plotchain._util.text import printable
+from plotchain.reporting.gate.limits import Margin
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,17 +17,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dataset", type=Path, metavar="PATH", help="to show its plots, if it is not where the reports say"
     )
+    declare(parser.add_argument, options_of(Margin))
 
 
 def run(args: argparse.Namespace) -> int:
     from plotchain.reporting.comparison import compare_reports
-    from plotchain.reporting.finding import dataset_items
+    from plotchain.reporting.finding import find_dataset
     from plotchain.reporting.render import comparison_files, comparison_findings, comparison_tables, terminal
     from plotchain.reporting.storage import load_report
 
     reports = list(map(load_report, args.reports))
-    comparison = compare_reports(reports, list(map(str, args.reports)))
-    items = [dataset_items(report, path, args.dataset) for report, path in zip(reports, args.reports, strict=True)]
+    margin = read(Margin, given_as_flags(args, options_of(Margin)))
+    comparison = compare_reports(reports, list(map(str, args.reports)), within=margin.within)
+    items = [find_dataset(report, path, args.dataset).items for report, path in zip(reports, args.reports, strict=True)]
     if args.dataset and not any(items):
         raise PlotChainError(f"{args.dataset}: none of the reports was made on this dataset as it is now")
     comparison_files.write_comparison(comparison, reports, items, args.out)

@@ -32,16 +32,16 @@ def run(args: argparse.Namespace) -> int:
 
 def _export_report(given: Given, out: Path) -> int:
     from plotchain.exporting.table import write_fields_csv
-    from plotchain.reporting.finding import dataset_items
+    from plotchain.reporting.finding import find_dataset
     from plotchain.reporting.storage import load_report
 
     path = read(Judging, given).report
     if path is None:
         raise PlotChainError("--format=csv needs --report=FILE")
     report = load_report(path)
-    items = dataset_items(report, path, read(Selection, given).dataset)
-    write_fields_csv(report, items, out)
-    if not items:
+    found = find_dataset(report, path, read(Selection, given).dataset)
+    write_fields_csv(report, found, out)
+    if not found.items:
         print("The dataset was not found, so the questions, units and pictures are left empty; pass --dataset")
     return len(report["items"])
 

@@ -1,12 +1,13 @@
 """A report as one flat table, for pandas and spreadsheets."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from plotchain._util.csv_files import write_csv
 from plotchain.dataset.item import Item
 from plotchain.reporting.entries import attempts
+from plotchain.reporting.finding import Found
 from plotchain.reporting.schema import Attempt, ItemEntry, Report
 
 _COLUMNS = (
@@ -19,28 +20,30 @@ _KEYS_OF_AN_ITEM = ("id", "family", "difficulty", "level", "look")
 Row = dict[str, Any]
 
 
-def write_fields_csv(report: Report, items: Mapping[str, Item], out: Path) -> None:
-    """One row for each field of each repeat. `items` add what a report does not hold, as far as they are at hand."""
+def write_fields_csv(report: Report, found: Found, out: Path) -> None:
+    """One row for each field of each repeat. The dataset adds what a report does not hold, if it was found."""
     columns = _COLUMNS.split()
-    own_columns = list(dict.fromkeys(name for item in items.values() for name in item.params))
+    is_table = found.dataset is not None and found.dataset.table is not None
+    own_columns = list(dict.fromkeys(name for item in found.items.values() for name in item.params)) if is_table else []
     headings = [f"own_{name}" if name in columns else name for name in own_columns]
+    root = found.dataset.root.resolve() if found.dataset else Path()
 
     def cells() -> Iterator[list[object]]:
         for entry in report["items"]:
-            item = items.get(entry["id"])
+            item = found.items.get(entry["id"])
             own_cells = [item.params.get(name) if item else None for name in own_columns]
-            for row in _rows(entry, item):
+            for row in _rows(entry, item, root):
                 row |= {"model": report["model"], "take": report["take"]}
                 yield [*(row.get(column) for column in columns), *own_cells]
 
     write_csv(out, _COLUMNS, cells(), headings)
 
 
-def _rows(entry: ItemEntry, item: Item | None) -> Iterator[Row]:
+def _rows(entry: ItemEntry, item: Item | None, root: Path) -> Iterator[Row]:
     """A repeat without a reply has no fields in a report, and gets one row."""
     about_item: Row = {key: value for key, value in entry.items() if key in _KEYS_OF_AN_ITEM}
     if item:
-        about_item |= {"question": item.question or item.prompt, "image": item.image.name}
+        about_item |= {"question": item.question or item.prompt, "image": item.image.relative_to(root).as_posix()}
     for repeat, attempt in enumerate(attempts(entry), start=1):
         shared = about_item | _about_reply(attempt) | {"repeat": repeat}
         for name, field in attempt["fields"].items():

@@ -56,7 +56,7 @@ class PlotTests:
         item: Item = request.param
         entry = self._run.entries.get(item.id)
         if entry is None or entry["problem"] == NOT_ASKED.problem:
-            pytest.skip(NOT_ASKED.problem)
+            pytest.skip("not needed for the verdict" if self._run.is_decided_early else NOT_ASKED.problem)
         if entry["problem"]:
             pytest.fail(entry["problem"], pytrace=False)
         return Reading(item, self._run.policy, Answers(entry))

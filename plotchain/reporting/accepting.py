@@ -18,6 +18,8 @@ def accept(source: Path, out: Path, *, overwrite: bool = False) -> Report:
     report = load_report(source)
     if objections := doubts_about(report) + coverage.missing_replies(report):
         raise PlotChainError(printable(f"{source}: cannot be a baseline: {objections[0]}"))
+    if report["coverage"]["kind"] == "decided_early":
+        raise PlotChainError(f"{source}: cannot be a baseline, since it stopped early: run again without --early-stop")
     check_replaceable(out, BASELINE_FILE, inputs=[source])
     if not overwrite and (loss := _loss(report, out)):
         raise PlotChainError(printable(f"{out}: {loss}; pass --overwrite to replace it, or another --out"))

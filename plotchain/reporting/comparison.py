@@ -6,11 +6,13 @@ from itertools import combinations
 from typing import Any, TypedDict
 
 from plotchain._util.errors import PlotChainError
+from plotchain._util.options import given_as_keywords, options_of, read
 from plotchain._util.text import printable
 from plotchain.reporting import paired, rates
-from plotchain.reporting.entries import replies_of
+from plotchain.reporting.choice import Choice, Contender, Contest, cost_per_item
 from plotchain.reporting.error_ratio import error_ratio
 from plotchain.reporting.gate import coverage, ownership
+from plotchain.reporting.gate.limits import DEFAULT_MARGIN, Margin
 from plotchain.reporting.naming import public_dataset, run_name, setting_changes
 from plotchain.reporting.pairing import LEAST_SHARED, ItemPair, Match, both_answered, check_comparable, pair_items
 from plotchain.reporting.precision import precision
@@ -31,6 +33,7 @@ from plotchain.reporting.schema import (
     Totals,
 )
 from plotchain.reporting.summaries import absent_values, stability
+from plotchain.reporting.suspects import SuspectTruth, suspect_truths
 
 FORMAT = 1
 FALSE_ALARMS = 0.05
@@ -40,6 +43,7 @@ _DIGITS_THAT_RANK = 6
 class Standing(TypedDict):
     name: str
     model: str
+    take: str
     complete: bool
     totals: Totals
     shared: Rate  # on the items that every run answered, which decides the rank
@@ -98,22 +102,25 @@ class Comparison(TypedDict):
     policy: str
     leaderboard: list[Standing]
     pairs: list[Pair]
+    choice: Choice
+    suspect_truths: list[SuspectTruth]
 
 
-def compare_reports(reports: Sequence[Report], sources: Sequence[str] | None = None) -> Comparison:
+def compare_reports(
+    reports: Sequence[Report], sources: Sequence[str] | None = None, *, within: float = DEFAULT_MARGIN
+) -> Comparison:
     """Ranks the runs on the items that all answered, and tests each against those given after it.
 
-    `sources` name the reports in errors.
+    `sources` name the reports in errors. `within` is how many points behind the best the run to choose may be.
     """
     if not reports:
         raise PlotChainError("there is no report to compare")
     sources = sources or [f"report {number}" for number in range(1, len(reports) + 1)]
-    for report, source in zip(reports, sources, strict=True):
-        check_comparable(reports[0], report, sources[0], source, side_by_side=True)
-        for doubt in coverage.chosen_by_results(report):
-            raise PlotChainError(printable(f"{source}: cannot be compared: {doubt}"))
-    shared = _shared_items(reports, sources)
-    names = _names(reports)
+    margin = read(Margin, given_as_keywords({"within": within}, options_of(Margin)))
+    shared = shared_items(reports, sources)
+    names = run_names(reports)
+    pairs = _pairs(reports, names)
+    are_independent = bool(pairs) and not any(pair["same_replies"] for pair in pairs)
     positions = range(len(reports))
     standings = [_standing(names[position], position, reports[position], shared[position]) for position in positions]
     standings.sort(key=lambda run: _rank(shared[run["position"]], shared[0]))
@@ -122,12 +129,24 @@ def compare_reports(reports: Sequence[Report], sources: Sequence[str] | None = N
         "dataset": public_dataset(reports[0]["dataset"]),
         "policy": reports[0]["policy"],
         "leaderboard": standings,
-        "pairs": _pairs(reports, names),
+        "pairs": pairs,
+        "choice": Contest(_contenders(names, reports), margin.within).choice(),
+        "suspect_truths": suspect_truths(shared) if are_independent else [],
     }
 
 
-def _shared_items(reports: Sequence[Report], sources: Sequence[str]) -> list[list[ItemEntry]]:
-    """For each run, its rows of the items that every run answered, in one order."""
+def _contenders(names: Sequence[str], reports: Sequence[Report]) -> list[Contender]:
+    """A probe or a mixed take is nothing that one could buy, so those count only if there is no other run."""
+    runs = list(map(Contender, names, reports))
+    return [run for run in runs if not (run.report["probe"] or ownership.doubts(run.report))] or runs
+
+
+def shared_items(reports: Sequence[Report], sources: Sequence[str]) -> list[list[ItemEntry]]:
+    """For each run, its rows of the items that every run answered, in one order. Raises if they cannot be compared."""
+    for report, source in zip(reports, sources, strict=True):
+        check_comparable(reports[0], report, sources[0], source, side_by_side=True)
+        for doubt in coverage.chosen_by_results(report):
+            raise PlotChainError(printable(f"{source}: cannot be compared: {doubt}"))
     partners = [
         {first["id"]: own for first, own in both_answered(pair_items(reports[0]["items"], report["items"]).pairs)}
         for report in reports
@@ -150,7 +169,7 @@ def _rank(items: Sequence[ItemEntry], reference: Sequence[ItemEntry]) -> tuple[f
     return -round(rates.item_rate(items)["passed"], _DIGITS_THAT_RANK), errors["ratio"] if errors else 1
 
 
-def _names(reports: Sequence[Report]) -> list[str]:
+def run_names(reports: Sequence[Report]) -> list[str]:
     names = list(map(run_name, reports))
     times = Counter(names)
     return [name if times[name] == 1 else f"{name} [{number}]" for number, name in enumerate(names, start=1)]
@@ -158,11 +177,10 @@ def _names(reports: Sequence[Report]) -> list[str]:
 
 def _standing(name: str, position: int, report: Report, shared: Sequence[ItemEntry]) -> Standing:
     items = report["items"]
-    cost = report["cost"]["usd"]
-    replies = len(list(replies_of(items)))
     return {
         "name": name,
         "model": report["model"],
+        "take": report["take"],
         "complete": report["complete"],
         "totals": rates.totals(items),
         "shared": rates.item_rate(shared),
@@ -173,13 +191,13 @@ def _standing(name: str, position: int, report: Report, shared: Sequence[ItemEnt
         "absent_values": absent_values(items),
         "stability": stability(items),
         "mean_latency_s": report["latency"]["mean_s"],
-        "cost_per_item_usd": None if cost is None or not replies else cost / replies,
+        "cost_per_item_usd": cost_per_item(report),
         "position": position,
         "dataset_items": report["dataset"]["items"],
         "probe": report["probe"],
         "settings": report["settings"],
         "setting_files": report["setting_files"],
-        "causes": report["diagnosis"]["totals"] if replies else None,
+        "causes": report["diagnosis"]["totals"] if report["kind"] == "report" else None,
         "caveats": [caveat["message"] for caveat in report["caveats"]],
         "gate_cautions": report["gate"]["cautions"] if report["gate"] else [],
     }

@@ -21,23 +21,16 @@ _SHARE_THAT_THE_FLOOR_HIDES = 0.25
 
 def error_ratio(pairs: Sequence[ItemPair], *, two_sided: bool = False) -> ErrorRatio | None:
     """The errors now over those before. None if no final field has a number for its truth."""
-    differences = []
-    all_now: list[float] = []
-    all_before: list[float] = []
-    for pair in pairs:
-        fields = pair.before["fields"].items()
-        if shown := [name for name, field in fields if not field["checkpoint"] and field["truth"] is not None]:
-            now = _sizes(pair.now, shown)
-            before = _sizes(pair.before, shown)
-            differences.append(_mean_log(now) - _mean_log(before))
-            all_now += now
-            all_before += before
+    sizes = _sizes_of_shown_values(pairs)
+    differences = _log_ratios(sizes)
     if not differences:
         return None
     mean = fmean(differences)
     p_larger = _p_above_zero(differences)
     p_of_its_direction = p_larger if mean >= 0 else _p_above_zero([-difference for difference in differences])
     p = p_of_its_direction if two_sided else p_larger
+    all_now = [size for now, _ in sizes for size in now]
+    all_before = [size for _, before in sizes for size in before]
     smaller_errors = all_before if mean >= 0 else all_now
     floor_hides = fmean(size < FLOOR for size in smaller_errors) > _SHARE_THAT_THE_FLOOR_HIDES
     return {
@@ -48,6 +41,32 @@ def error_ratio(pairs: Sequence[ItemPair], *, two_sided: bool = False) -> ErrorR
         "significant": p <= ALPHA_OF_95_PERCENT,
         "medians_under_floor": [median(all_before), median(all_now)] if floor_hides else None,
     }
+
+
+def p_ratio_above(pairs: Sequence[ItemPair], limit: float) -> float:
+    """The one-sided test that the ratio is above `limit`."""
+    differences = _log_ratios(_sizes_of_shown_values(pairs))
+    return _p_above_zero([difference - math.log(limit) for difference in differences]) if differences else 1.0
+
+
+def p_ratio_below(pairs: Sequence[ItemPair], limit: float) -> float:
+    """The one-sided test that the ratio is below `limit`. Without an error to measure, it cannot be above."""
+    differences = _log_ratios(_sizes_of_shown_values(pairs))
+    return _p_above_zero([math.log(limit) - difference for difference in differences]) if differences else 0.0
+
+
+def _sizes_of_shown_values(pairs: Sequence[ItemPair]) -> list[tuple[list[float], list[float]]]:
+    """Now and before, for each item that has a final field with a number for its truth."""
+    sizes = []
+    for pair in pairs:
+        fields = pair.before["fields"].items()
+        if shown := [name for name, field in fields if not field["checkpoint"] and field["truth"] is not None]:
+            sizes.append((_sizes(pair.now, shown), _sizes(pair.before, shown)))
+    return sizes
+
+
+def _log_ratios(sizes: Sequence[tuple[list[float], list[float]]]) -> list[float]:
+    return [_mean_log(now) - _mean_log(before) for now, before in sizes]
 
 
 def _sizes(item: ItemEntry, names: Sequence[str]) -> list[float]:

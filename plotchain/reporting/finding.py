@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.installation import frozen_suite
@@ -12,15 +13,24 @@ from plotchain.reporting.schema import Report
 from plotchain.suites.catalog import SUITES
 
 
-def dataset_items(report: Report, report_path: Path, given: Path | None = None) -> dict[str, Item]:
-    """The report's items by id, as far as a dataset still holds them unchanged. The user may have `given` it."""
+class Found(NamedTuple):
+    """`items` are the report's by id, as far as the dataset still holds them unchanged."""
+
+    dataset: Dataset | None
+    items: dict[str, Item]
+
+
+def find_dataset(report: Report, report_path: Path, given: Path | None = None) -> Found:
+    """`given` is where the user says that it is."""
     if given:
-        return _unchanged(report, load_dataset(given))
+        dataset = load_dataset(given)
+        return Found(dataset, _unchanged(report, dataset))
     for place in _likely_places(report, report_path):
         with suppress(PlotChainError):
-            if items := _unchanged(report, load_dataset(place)):
-                return items
-    return {}
+            dataset = load_dataset(place)
+            if items := _unchanged(report, dataset):
+                return Found(dataset, items)
+    return Found(None, {})
 
 
 def _likely_places(report: Report, report_path: Path) -> Iterator[Path]:

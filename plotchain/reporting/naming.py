@@ -12,11 +12,12 @@ PUBLIC_SEED = 0
 
 
 def run_name(report: Report) -> str:
-    if report["label"]:
-        return report["label"]
-    take = None if report["take"] == DEFAULT_TAKE else report["take"]
-    variant = ", ".join(filter(None, (take, report["probe"])))
-    return f"{report['model']} ({variant})" if variant else report["model"]
+    return name_of(report["label"], report["model"], report["take"], report["probe"])
+
+
+def name_of(label: str | None, model: str, take: str, probe: str | None) -> str:
+    variant = ", ".join(filter(None, (None if take == DEFAULT_TAKE else take, probe)))
+    return label or (f"{model} ({variant})" if variant else model)
 
 
 def public_dataset(dataset: DatasetEntry) -> DatasetEntry:

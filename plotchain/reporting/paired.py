@@ -71,7 +71,7 @@ def drop_test(items: Sequence[Outcomes], alpha: float) -> Change:
 
 def p_worse(items: Sequence[Outcomes]) -> float:
     """The chance of losing so much if both runs were alike. With one repeat, this is McNemar's exact test."""
-    p = _p_by_flipping_signs([item.change for item in items])
+    p = p_by_flipping_signs([item.change for item in items])
     if all(item.asked_now == item.asked_before for item in items):
         return p
     # Unequal repeats make many small changes go one way and a few large ones the other, which flipping ignores.
@@ -86,7 +86,7 @@ def p_different(items: Sequence[Outcomes]) -> float:
     return min(1.0, 2 * min(p_worse(items), p_better(items)))
 
 
-def _p_by_flipping_signs(changes: Sequence[float]) -> float:
+def p_by_flipping_signs(changes: Sequence[float]) -> float:
     """The chance of gaining so little if each change could as well have gone the other way."""
     steps = _in_whole_steps([change for change in changes if change])
     gained = sum(step for step in steps if step > 0)

@@ -14,6 +14,7 @@ from plotchain._util.text import printable, quoted
 from plotchain.dataset.loading import Dataset
 from plotchain.models.redaction import redact
 from plotchain.reporting.schema import Report
+from plotchain.running.calling.control import StopCause
 from plotchain.running.options import ALL_OPTIONS, RunOptions
 from plotchain.running.outputs import withdraw_summary
 from plotchain.running.run import Run
@@ -56,7 +57,7 @@ def _report_of(run: Run) -> Report:
     conclusion = run.conclude()
     if conclusion.cannot_run or conclusion.report is None:
         raise PlotChainError(conclusion.cannot_run)
-    if run.was_interrupted:
+    if run.stop_cause is StopCause.INTERRUPTED:
         raise KeyboardInterrupt
     return conclusion.report
 

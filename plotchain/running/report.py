@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -36,18 +37,24 @@ from plotchain.suites import blind
 from plotchain.suites.catalog import SUITES
 
 
-class Reporter:
-    """`askable` is the dataset without the items that a probe leaves out. `unsampled` are those that a sample did."""
+@dataclass(frozen=True)
+class Scope:
+    """How a run came to have its items. `unsampled` are those that a sample stands for."""
 
-    def __init__(
-        self, options: RunOptions, dataset: Dataset, policy: Policy, askable: Sequence[Item], unsampled: Sequence[Item]
-    ) -> None:
+    unsampled: Sequence[Item]
+    is_chosen_by_results: bool = False
+    is_decided_early: bool = False
+
+
+class Reporter:
+    """`askable` is the dataset without the items that a probe leaves out."""
+
+    def __init__(self, options: RunOptions, dataset: Dataset, policy: Policy, askable: Sequence[Item]) -> None:
         self._options = options
         self._dataset = dataset
         self._policy = policy
         self._policy_sha256 = policy.digest(dataset)
         self._askable = askable
-        self._unsampled = unsampled
         self._working_folder = Path.cwd()
 
     def entry(self, item: Item, outcomes: Sequence[Outcome], replies_in_run: int = 1) -> ItemEntry:
@@ -61,7 +68,7 @@ class Reporter:
         score = score_reply(item, reply.text, self._policy, ending=reply.ending)
         return scored_attempt(item, score, reply, outcome.source, outcome.cost_usd, characters)
 
-    def report(self, items: list[ItemEntry], origin: Origin, stopped: str | None, chosen_by_results: bool) -> Report:
+    def report(self, items: list[ItemEntry], origin: Origin, stopped: str | None, scope: Scope) -> Report:
         """`items` are the selected ones, in dataset order. The gate is added afterwards."""
         options = self._options
         return {
@@ -82,7 +89,7 @@ class Reporter:
             "dataset": self._dataset_entry,
             "policy": self._policy.name,
             "policy_sha256": self._policy_sha256,
-            "coverage": self._coverage(items, chosen_by_results),
+            "coverage": self._coverage(items, scope),
             "complete": len(answered(items)) == len(self._askable),
             "stopped": stopped and self._without_folders(stopped),
             "caveats": origin.caveats,
@@ -98,19 +105,21 @@ class Reporter:
         versions = {reply["model_version"] for reply in replies_of(items)}
         return ", ".join(sorted(filter(self._options.model.is_another, filter(None, versions)))) or None
 
-    def _coverage(self, items: Sequence[ItemEntry], chosen_by_results: bool) -> Coverage:
-        accounted_for = {entry["id"] for entry in items} | {item.id for item in self._unsampled}
+    def _coverage(self, items: Sequence[ItemEntry], scope: Scope) -> Coverage:
+        accounted_for = {entry["id"] for entry in items} | {item.id for item in scope.unsampled}
         unselected = [item for item in self._askable if item.id not in accounted_for]
         kind: CoverageKind = "whole"
-        if chosen_by_results:
+        if scope.is_chosen_by_results:
             kind = "earlier_results"
-        elif self._unsampled:
+        elif scope.is_decided_early:
+            kind = "decided_early"
+        elif scope.unsampled:
             kind = "sample"
         elif unselected:
             kind = "selection"
         return {
             "kind": kind,
-            "unsampled": [item_key(item, self._policy) for item in self._unsampled],
+            "unsampled": [item_key(item, self._policy) for item in scope.unsampled],
             "unselected": [item_key(item, self._policy) for item in unselected],
         }
 

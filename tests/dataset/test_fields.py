@@ -122,6 +122,21 @@ def test_the_bundled_suites_have_no_meaningless_tolerance(suite, policy):
     assert Policy.built_in(policy).meaningless_tolerances(load_dataset(frozen_suite(suite), verify=False)) == []
 
 
+@pytest.mark.parametrize(
+    ("unit", "truth", "answer", "mistake"),
+    [
+        ("°", 1, 361, "full_turn"),
+        ("degrees", 180, -180, "full_turn"),
+        ("rad", 4, -2.28, "full_turn"),
+        ("°", 90, -90, "sign"),
+        ("°C", 400, 40, None),
+        ("", 400, 40, None),
+    ],
+)
+def test_only_an_angle_misses_by_a_full_turn(tmp_path, unit, truth, answer, mistake):
+    assert scored(dataset_with(tmp_path, truth, [2, 0], units={"v": unit}), answer).mistake == mistake
+
+
 def test_a_period_that_names_no_field_may_be_the_users_own_key(tmp_path):
     dataset = dataset_with(tmp_path, 359, [3, 0], period=360)
     assert not scored(dataset, 1).passed

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from plotchain import PlotChainError, Policy, load_dataset
+from plotchain import PlotChainError, Policy, load_dataset, score_reply
 
 
 @pytest.fixture
@@ -30,6 +30,12 @@ def test_a_table_that_is_not_unicode_shows_how_its_words_were_read(load, name, w
     assert f"{name}: is not Unicode" in notice
     assert words in notice
     assert notice.endswith("save the file as CSV UTF-8")
+
+
+def test_an_angle_without_a_period_misses_by_a_full_turn(load):
+    field = score_reply(load("bearing.csv")[0], '{"value": 1}').fields["value"]
+    assert not field.passed
+    assert field.mistake == "full_turn"
 
 
 def test_a_share_of_zero_is_named_with_its_cell(load):

@@ -6,9 +6,10 @@ import shutil
 
 import pytest
 
-from plotchain import PlotChainError, compare_reports, judge, load_dataset
+from plotchain import PlotChainError, compare_reports, evaluate, judge, load_dataset
 from plotchain.cli import main
 from plotchain.paper.importer import import_release
+from plotchain.reporting.storage import write_report
 from tests.support.workspace import Workspace
 
 GEMINI, GPT41, CLAUDE, GPT4O = "gemini-2.5-pro", "gpt-4.1", "claude-sonnet-4-5-20250929", "gpt-4o"
@@ -133,3 +134,18 @@ def test_a_second_run_with_failed_calls_becomes_another_take(release, tmp_path):
     with pytest.raises(PlotChainError, match=r"gpt-4.1.jsonl:2: is not valid JSON"):
         import_release(copy, tmp_path / "other")
     assert not (tmp_path / "other").exists()
+
+
+def test_three_models_dispute_25_truths_alike(reports):
+    assert len(compare_reports([reports[model] for model in (GEMINI, GPT41, CLAUDE)])["suspect_truths"]) == 25
+
+
+@pytest.mark.parametrize(
+    ("model", "before", "verdict", "most"), [(GPT4O, GPT41, "regressed", 60), (GPT41, GPT4O, "pass", 90)]
+)
+def test_an_early_verdict(reports, paper, tmp_path, model, before, verdict, most):
+    write_report(reports[before], tmp_path / "before.json")
+    places = {"dataset": paper / "dataset", "cassettes": paper / "cassettes", "baseline": tmp_path / "before.json"}
+    gate = evaluate(model, replay=True, early_stop=5, **places)["gate"]
+    assert gate["verdict"] == verdict
+    assert gate["early_stop"]["asked"] <= most

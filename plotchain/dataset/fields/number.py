@@ -127,6 +127,9 @@ class NumberField(Field):
         for kind in _NEIGHBOURS:
             if any(self._agrees(answer, value, tolerance) for value in self._neighbours(kind)):
                 return kind
+        turn = full_turn(self.name, self.unit)
+        if turn and (tolerance.accepts(answer - turn, truth) or tolerance.accepts(answer + turn, truth)):
+            return "full_turn"
         # Where zero passes, so does any number divided by a thousand, and the sign means little.
         if tolerance.accepts(0, truth):
             return None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Cause = Literal["perception", "reasoning", "both", "no_answer", "invented", "format"]
-Mistake = Literal["other_curve", "other_axis", "unit_prefix", "sign"]
+Mistake = Literal["other_curve", "other_axis", "unit_prefix", "sign", "full_turn"]
 
 
 @dataclass(frozen=True, slots=True)

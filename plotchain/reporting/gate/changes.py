@@ -24,7 +24,7 @@ _REPEATS_ADVISED = 3
 
 def find_evidence(report: Report, baseline: Report) -> Evidence:
     pairs = both_answered(pair_items(report["items"], baseline["items"]).pairs)
-    evidence = _tests(pairs)
+    evidence = run_tests(pairs)
     evidence["baseline"] = run_name(baseline)
     evidence["setting_changes"] = setting_changes(report, baseline)
     evidence["unpaired"] = len(answered(report["items"])) - len(pairs)
@@ -42,8 +42,8 @@ def find_evidence(report: Report, baseline: Report) -> Evidence:
     return evidence
 
 
-def _tests(pairs: Sequence[ItemPair]) -> Evidence:
-    """The tests that can fail the gate."""
+def run_tests(pairs: Sequence[ItemPair], share: float = 1) -> Evidence:
+    """The tests that can fail the gate, with a `share` of their usual chances of a false alarm."""
     by_family: dict[str, list[paired.Outcomes]] = {}
     for pair in pairs:
         by_family.setdefault(pair.now["family"], []).append(paired.outcomes_of(pair))
@@ -52,13 +52,14 @@ def _tests(pairs: Sequence[ItemPair]) -> Evidence:
     groups = len(by_family) if len(by_family) > 1 else 0
     if with_absent_values:
         groups += 1
-    alpha_of_a_group = ALPHA_OF_ALL_GROUPS / max(1, groups)
-    alpha_of_a_family = alpha_of_a_group if len(by_family) > 1 else ALPHA_OF_THE_WHOLE
+    alpha_of_the_whole = share * ALPHA_OF_THE_WHOLE
+    alpha_of_a_group = share * ALPHA_OF_ALL_GROUPS / max(1, groups)
+    alpha_of_a_family = alpha_of_a_group if len(by_family) > 1 else alpha_of_the_whole
     families = {name: paired.drop_test(by_family[name], alpha_of_a_family) for name in sorted(by_family)}
     fallen = [name for name, family in families.items() if family["lost"] > family["gained"]]
 
     evidence = no_evidence()
-    evidence["overall"] = _test(pairs, ALPHA_OF_THE_WHOLE)
+    evidence["overall"] = _test(pairs, alpha_of_the_whole)
     evidence["families"] = families
     evidence["worst_families"] = sorted(fallen, key=lambda name: families[name]["p"])[:_WORST_SHOWN]
     evidence["invented"] = _test(with_absent_values, alpha_of_a_group, _invents_nothing)
@@ -97,13 +98,13 @@ def _non_answer(item: ItemEntry) -> str | None:
 def regressions(report: Report, baseline: Report, evidence: Evidence, limits: GateLimits) -> list[str]:
     """Those that would hold even if every missing reply were exactly right."""
     if not coverage.missing_replies(report):
-        return _drops(evidence, limits)
+        return drops(evidence, limits)
     pairs = pair_items(report["items"], baseline["items"]).pairs
-    at_best = _tests([pair for pair in pairs if is_answered(pair.before)])
-    return [f"{drop}, even if the missing replies all pass" for drop in _drops(at_best, limits)]
+    at_best = run_tests([pair for pair in pairs if is_answered(pair.before)])
+    return [f"{drop}, even if the missing replies all pass" for drop in drops(at_best, limits)]
 
 
-def _drops(evidence: Evidence, limits: GateLimits) -> list[str]:
+def drops(evidence: Evidence, limits: GateLimits) -> list[str]:
     overall = evidence["overall"]
     if overall is None:
         return []
@@ -129,13 +130,16 @@ def _drops(evidence: Evidence, limits: GateLimits) -> list[str]:
     return reasons
 
 
+def is_large_drop(points: float, limits: GateLimits) -> bool:
+    """Too large to pass without a proof either way. `--max-drop` replaces this limit."""
+    return limits.max_drop is None and points > LARGEST_UNEXPLAINED_DROP + _ROUNDING
+
+
 def unexplained_drop(report: Report, evidence: Evidence, limits: GateLimits) -> list[str]:
     overall = evidence["overall"]
-    if overall is None or overall["significant"] or limits.max_drop is not None:
+    if overall is None or overall["significant"] or not is_large_drop(-overall["change_points"], limits):
         return []
     drop = -overall["change_points"]
-    if drop <= LARGEST_UNEXPLAINED_DROP + _ROUNDING:
-        return []
     needed = paired.items_to_show(overall)
     ways = [f"about {needed:,} items"]
     if report["coverage"]["unsampled"]:

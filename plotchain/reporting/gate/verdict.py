@@ -8,6 +8,7 @@
 pytest, `evaluate` and `judge` all get their verdict here. `accept` and `compare` ask for the first two.
 """
 
+from dataclasses import replace
 from statistics import fmean
 
 from plotchain._util.options import given_as_keywords, options_of
@@ -15,7 +16,7 @@ from plotchain.reporting.entries import attempts, passes_at_best
 from plotchain.reporting.gate import coverage, ownership
 from plotchain.reporting.gate.limits import DEFAULT_MAX_ERROR_RATIO, GateLimits
 from plotchain.reporting.pairing import check_comparable
-from plotchain.reporting.schema import Gate, Report, Verdict, no_evidence
+from plotchain.reporting.schema import EarlyStop, Gate, Report, Verdict, no_evidence
 
 _ROUNDING = 1e-9
 
@@ -32,30 +33,43 @@ def judge(
     keywords = {"max_drop": max_drop, "min_pass_rate": min_pass_rate}
     if max_error_ratio != DEFAULT_MAX_ERROR_RATIO:
         keywords["max_error_ratio"] = max_error_ratio
-    given = given_as_keywords(keywords, options_of(GateLimits))
-    return judge_within(GateLimits.read(given, has_baseline=baseline is not None), report, baseline)
+    limits = GateLimits.read(given_as_keywords(keywords, options_of(GateLimits)), has_baseline=baseline is not None)
+    early_stop = report["gate"]["early_stop"] if report["gate"] else None
+    if early_stop and report["coverage"]["kind"] == "decided_early":
+        # Its results decided where this run ended, so it cannot be judged as if it were a sample of that size.
+        return judge_within(replace(limits, early_stop=early_stop["points"]), report, baseline, early_stop["of"])
+    return judge_within(limits, report, baseline)
 
 
-def judge_within(limits: GateLimits, report: Report, baseline: Report | None) -> Gate:
+def judge_within(limits: GateLimits, report: Report, baseline: Report | None, of: int | None = None) -> Gate:
+    """`of` is the number of items that were selected, where the report holds only the first of them."""
+    selected = of or len(report["items"])
+    is_early = selected > len(report["items"])
     doubts = doubts_about(report)
     gaps = coverage.missing_replies(report)
-    regressions = _below_the_floor(report, limits)
+    regressions = [] if is_early else _below_the_floor(report, limits)
     unexplained = []
     cautions = []
     evidence = no_evidence()
     if baseline:
-        from plotchain.reporting.gate import changes  # It loads scipy, which a floor alone does not need.
+        from plotchain.reporting.gate import changes, early  # They load scipy, which a floor alone does not need.
 
         check_comparable(report, baseline, "this run", "the baseline")
         doubts += ownership.doubts_against(report, baseline)
         gaps += ownership.failing_since_resumed(report, baseline)
         gaps += coverage.gaps_against(report, baseline)
         evidence = changes.find_evidence(report, baseline)
-        regressions += changes.regressions(report, baseline, evidence, limits)
-        unexplained = changes.unexplained_drop(report, evidence, limits)
         cautions = changes.cautions(evidence)
-    elif limits.min_pass_rate is None:
-        gaps.append("there is nothing to judge the run by: give a baseline or min_pass_rate")
+        if is_early:
+            regressions += early.regressions(report, baseline, limits, selected)
+            unexplained = early.gaps_before_the_end(report, baseline, limits)
+        else:
+            regressions += changes.regressions(report, baseline, evidence, limits)
+            unexplained = changes.unexplained_drop(report, evidence, limits) or early.gaps_at_the_end(
+                report, baseline, limits
+            )
+    elif is_early or limits.min_pass_rate is None:
+        gaps.append("there is nothing to judge the run by: give a baseline, or min_pass_rate for a whole run")
 
     verdict: Verdict
     if regressions and not doubts:
@@ -68,12 +82,21 @@ def judge_within(limits: GateLimits, report: Report, baseline: Report | None) ->
         "verdict": verdict,
         "reasons": reasons,
         "cautions": cautions,
-        "early_stop": None,
+        "early_stop": _early_stop(report, limits, selected),
         "max_drop": limits.max_drop,
         "min_pass_rate": limits.min_pass_rate,
         "max_error_ratio": limits.max_error_ratio if baseline else None,
         **evidence,
     }
+
+
+def _early_stop(report: Report, limits: GateLimits, selected: int) -> EarlyStop | None:
+    if limits.early_stop is None:
+        return None
+    asked = len(report["items"])
+    cost = report["cost"]["usd"]
+    saved = None if cost is None else cost / asked * (selected - asked)
+    return {"points": limits.early_stop, "asked": asked, "of": selected, "saved_usd": saved}
 
 
 def doubts_about(report: Report) -> list[str]:

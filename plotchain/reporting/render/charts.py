@@ -1,4 +1,4 @@
-"""The figures of a comparison, as PNG."""
+"""The figures of a comparison and of a trend."""
 
 import io
 import warnings
@@ -17,12 +17,14 @@ from plotchain.reporting.render.comparison_tables import difficulties
 from plotchain.reporting.render.tables import difficulty_kind, difficulty_view
 from plotchain.reporting.render.wording import scale_name
 from plotchain.reporting.schema import Rate
+from plotchain.reporting.trend import Point
 
 SOFTWARE = "PlotChain"
 _STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "font.size": 11}
 _BLUE, _ORANGE = "#3b7fb6", "#e39a4c"
 _MARKERS = "osD^vP*X"
 _LONGEST_LABEL = 34
+_MOST_DATES_SHOWN = 12
 
 
 def draw_all(standings: Sequence[Standing]) -> dict[str, bytes | None]:
@@ -57,6 +59,23 @@ def draw_all(standings: Sequence[Standing]) -> dict[str, bytes | None]:
         "family_heat_map": (True, grid, lambda axes: _heat_map(axes, standings, families)),
     }
     return {name: _rendered(*size, draw) if has_data else None for name, (has_data, size, draw) in drawings.items()}
+
+
+def draw_trend(runs: Sequence[Point]) -> bytes:
+    def draw(axes: Axes) -> None:
+        found = [run["items"] for run in runs]
+        whiskers = np.transpose(list(map(_whiskers, found)))
+        axes.errorbar(
+            range(len(runs)), list(map(_points, found)), whiskers, fmt="o-", color=_BLUE, capsize=3, clip_on=False
+        )
+        step = 1 + len(runs) // _MOST_DATES_SHOWN
+        days = [(run["date"] or "")[:10] for run in runs]
+        labels = days if len(set(days)) == len(days) else [_label(run["name"]) for run in runs]
+        axes.set_xticks(range(0, len(runs), step), labels[::step], rotation=25, ha="right")
+        axes.set(title="Items passed, with 95% intervals", ylabel="Items passed (%)", ylim=(0, 100))
+        axes.grid(alpha=0.3)
+
+    return _rendered(7.5, 4.2, draw)
 
 
 def _rendered(width: float, height: float, draw: Callable[[Axes], None]) -> bytes:

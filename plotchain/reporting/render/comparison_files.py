@@ -2,12 +2,13 @@
 
 import base64
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from plotchain._util.csv_files import table_kind, write_csv
 from plotchain._util.text import printable
-from plotchain._util.writing import FileKind, check_replaceable, remove_if_ours, replacing, write_text
+from plotchain._util.writing import FileKind, check_replaceable, check_writable, remove_if_ours, replacing, write_text
 from plotchain.dataset.item import Item
 from plotchain.reporting.comparison import Comparison
 from plotchain.reporting.render import charts, comparison_findings, comparison_tables, markdown, wording
@@ -25,29 +26,49 @@ _IDS_SHOWN = 30
 _NO_PLOTS = "Reports hold no pictures. To see the plots and questions here, pass compare the --dataset."
 
 
-def write_comparison(
-    comparison: Comparison, reports: Sequence[Report], items: Sequence[Mapping[str, Item]], out: Path
-) -> None:
-    """`reports` are in the order given, and `items` has those of each whose plots are at hand."""
-    drawn = charts.draw_all(comparison["leaderboard"])
-    shown = {name: png for name, png in drawn.items() if png}
-    chart_file = _chart_kind(out / PAGE_NAME)
+class _Opening(NamedTuple):
+    conclusion: list[str]
+    warnings: list[str]
+
+
+def check_folder(out: Path, chart_names: Iterable[str] = ()) -> None:
+    """Raises if a file of the comparison would replace one that is not PlotChain's own."""
     kinds = {_JSON_NAME: COMPARISON_FILE, _MARKDOWN_NAME: COMPARISON_SUMMARY_FILE, PAGE_NAME: COMPARISON_PAGE_FILE}
     kinds |= {table.name: table_kind(table.columns) for table in CSV_FILES}
-    kinds |= {f"{name}.png": chart_file for name in shown}
+    kinds |= {f"{name}.png": _chart_kind(out / PAGE_NAME) for name in chart_names}
     for name, kind in kinds.items():
         check_replaceable(out / name, kind)
+    check_writable(out, "the comparison")
+
+
+def write_comparison(
+    comparison: Comparison,
+    reports: Sequence[Report],
+    items: Sequence[Mapping[str, Item]],
+    out: Path,
+    choosing: Sequence[str] | None = None,
+) -> None:
+    """`reports` are in the order given, and `items` has those of each whose plots are at hand.
+
+    `choosing` is given by `choose`, and says what kept it from finishing, if anything did.
+    """
+    drawn = charts.draw_all(comparison["leaderboard"])
+    shown = {name: png for name, png in drawn.items() if png}
+    check_folder(out, shown)
+    chart_file = _chart_kind(out / PAGE_NAME)
+    conclusion = comparison_findings.conclusion(comparison, choosing=choosing is not None)
+    opening = _Opening(conclusion, [*(choosing or ()), *comparison_findings.warnings(comparison)])
 
     write_text(out / _JSON_NAME, COMPARISON_FILE, json.dumps(comparison, indent=1) + "\n")
     for table in CSV_FILES:
         write_csv(out / table.name, table.columns, table.rows(comparison))
-    write_text(out / _MARKDOWN_NAME, COMPARISON_SUMMARY_FILE, _markdown(comparison))
+    write_text(out / _MARKDOWN_NAME, COMPARISON_SUMMARY_FILE, _markdown(comparison, opening))
     for name, png in shown.items():
         with replacing(out / f"{name}.png", chart_file) as stream:
             stream.buffer.write(png)
     for name in drawn.keys() - shown.keys():
         remove_if_ours(out / f"{name}.png", chart_file)  # It would show an earlier comparison.
-    _write_page(out / PAGE_NAME, comparison, reports, items, shown)
+    _write_page(out / PAGE_NAME, comparison, opening, reports, items, shown)
 
 
 def _chart_kind(page: Path) -> FileKind:
@@ -62,8 +83,8 @@ def _chart_kind(page: Path) -> FileKind:
     return FileKind("chart", is_start)
 
 
-def _markdown(comparison: Comparison) -> str:
-    opening, *details = comparison_findings.conclusion(comparison)
+def _markdown(comparison: Comparison, opening: _Opening) -> str:
+    headline, *details = opening.conclusion
     shown = [
         *comparison_tables.main_tables(comparison),
         *comparison_tables.breakdowns(comparison),
@@ -77,8 +98,8 @@ def _markdown(comparison: Comparison) -> str:
     ]
     blocks = [
         f"## {markdown.escaped(comparison_findings.title(comparison))}",
-        f"**{markdown.escaped(opening)}**",
-        markdown.bullets([*details, *comparison_findings.warnings(comparison)]),
+        f"**{markdown.escaped(headline)}**",
+        markdown.bullets([*details, *opening.warnings]),
         *map(markdown.section, shown),
         f"### Items lost and gained\n\n{markdown.bullets(changes)}" if changes else "",
     ]
@@ -88,31 +109,36 @@ def _markdown(comparison: Comparison) -> str:
 def _write_page(
     path: Path,
     comparison: Comparison,
+    opening: _Opening,
     reports: Sequence[Report],
     items: Sequence[Mapping[str, Item]],
     drawn: Mapping[str, bytes],
 ) -> None:
     names = [run["name"] for run in comparison_findings.runs_as_given(comparison)]
     runs = list(map(ShownRun, names, reports, items))
-    first, *others = map(printable, names)
-    listing = {
-        "outcomes": ["lost", "gained", "failing", "no reply", "passing"],
-        "lost": "lost",
-        "gained": "gained",
-        "defaults": {"run": others[0], "against": first} if others else {"run": first},
-    }
     write_page(
         path,
         COMPARISON_PAGE_FILE,
         "comparison.html",
         ItemList(runs, listed=len(runs)),
-        listing,
+        listing_of(list(map(printable, names))),
         title=comparison_findings.title(comparison),
-        conclusion=comparison_findings.conclusion(comparison),
-        warnings=comparison_findings.warnings(comparison),
+        conclusion=opening.conclusion,
+        warnings=opening.warnings,
         first_tables=comparison_tables.main_tables(comparison, with_prompts=True),
         charts={name: image_url(png).decode() for name, png in drawn.items()},
         other_tables=[*comparison_tables.breakdowns(comparison), *comparison_tables.family_tables(comparison)],
         runs=names,
         notes=[] if any(items) else [_NO_PLOTS],
     )
+
+
+def listing_of(names: Sequence[str]) -> dict[str, Any]:
+    """How a page's script lists the items of these runs: at first, the second beside the first."""
+    first, *others = names
+    return {
+        "outcomes": ["lost", "gained", "failing", "no reply", "passing"],
+        "lost": "lost",
+        "gained": "gained",
+        "defaults": {"run": others[0], "against": first} if others else {"run": first},
+    }

@@ -14,12 +14,14 @@ def runs_as_given(comparison: Comparison) -> list[Standing]:
     return sorted(comparison["leaderboard"], key=lambda run: run["position"])
 
 
-def conclusion(comparison: Comparison) -> list[str]:
-    """The first sentence stands on its own."""
+def conclusion(comparison: Comparison, *, choosing: bool = False) -> list[str]:
+    """The first sentence stands on its own. For `choose`, it is the choice."""
     runs = comparison["leaderboard"]
+    choice = comparison["choice"]["reason"]
     if len(runs) == 1:
         return [f"{runs[0]['name']} passes {_rate(runs[0])} of its items; there is no other run to compare it with."]
-    return _of_two(comparison["pairs"][0]) if len(runs) == 2 else _of_many(comparison)
+    ranking = _of_two(comparison["pairs"][0]) if len(runs) == 2 else _of_many(comparison)
+    return [choice, *ranking] if choosing else [*ranking, choice]
 
 
 def _rate(run: Standing) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from plotchain._util.text import dollars, percent
+from plotchain._util.text import dollars, figure, percent
 from plotchain.reporting.comparison import Comparison, Pair, Standing
 from plotchain.reporting.naming import settings_without_texts
 from plotchain.reporting.precision import SCALES
@@ -24,10 +24,11 @@ def main_tables(comparison: Comparison, *, with_prompts: bool = False) -> list[T
         for run in runs_as_given(comparison)
     ]
     found = [
-        _leaderboard(comparison),
+        leaderboard(comparison),
         _pairs(comparison["pairs"]),
         tables.settings_table(changed, settings),
         _errors(comparison["leaderboard"]),
+        _suspects(comparison),
     ]
     return [table for table in found if table.rows]
 
@@ -63,7 +64,7 @@ def _alone(run: Standing, **filters: str) -> View:
     return {"against": "", "run": run["name"], **filters}
 
 
-def _leaderboard(comparison: Comparison) -> Table:
+def leaderboard(comparison: Comparison) -> Table:
     header = ["Run", "Rate", "Items", "95% interval", "Final fields", "Checkpoints", "Latency", "Cost per item"]
     note = "An item passes when all its final fields do. The interval is Wilson's."
     if has_unshared_items(comparison):
@@ -114,6 +115,28 @@ def _pair_row(pair: Pair) -> list[Cell]:
         *(Cell(f"{p:.2g}") for p in (pair["p"], pair["p_holm"])),
         ratio,
     ]
+
+
+def _suspects(comparison: Comparison) -> Table:
+    runs = runs_as_given(comparison)
+    rows = [
+        [
+            Cell(suspect["id"]),
+            Cell(suspect["field"], _alone(runs[0], search=suspect["id"], item=suspect["id"])),
+            *(Cell(figure(value)) for value in (suspect["truth"], *suspect["answers"])),
+        ]
+        for suspect in comparison["suspect_truths"]
+    ]
+    note = (
+        "Every run gave nearly the same other answer, so the truth may be wrong, or the plot may not show it clearly."
+    )
+    return Table(
+        "suspects",
+        "Truths that all runs dispute",
+        note,
+        ["Item", "Field", "Truth", *(run["name"] for run in runs)],
+        rows,
+    )
 
 
 def _errors(standings: Sequence[Standing]) -> Table:

@@ -152,7 +152,7 @@ def warnings(report: Report) -> list[str]:
     answered = report["totals"]["items"]["total"]
     if unanswered := len(report["items"]) - answered:
         lines.append(f"INCOMPLETE: the rates leave out {counted(unanswered, 'item')} with no reply")
-    elif not report["complete"]:
+    elif not report["complete"] and report["coverage"]["kind"] != "decided_early":
         kind = "a sample" if report["coverage"]["kind"] == "sample" else "a selection"
         lines.append(f"{kind}: {answered:,} of the dataset's {report['dataset']['items']:,} items")
     if unreadable := report["diagnosis"]["totals"]["format"]:

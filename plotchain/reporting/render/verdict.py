@@ -1,6 +1,6 @@
 """The gate's verdict and its evidence, in sentences."""
 
-from plotchain._util.text import counted
+from plotchain._util.text import counted, dollars
 from plotchain.reporting.entries import replies_of
 from plotchain.reporting.render import wording
 from plotchain.reporting.render.wording import count
@@ -15,6 +15,7 @@ def gate(report: Report, families_shown: int | None = _FAMILIES_SHOWN) -> list[s
     if result is None:
         return []
     lines = [f"gate: {_verdict(report, result)}"]
+    lines += _early_stop(result)
     if changed := result["dataset_changes"]:
         lines.append(f"since the baseline, items: {wording.dataset_changes(changed)}")
     if result["setting_changes"]:
@@ -31,9 +32,29 @@ def _verdict(report: Report, gate: Gate) -> str:
     if report["coverage"]["kind"] == "sample":
         judged = gate["overall"]["items"] if gate["overall"] else len(report["items"])
         verdict += f" on a sample of {counted(judged, 'item')}"
+    if (early := gate["early_stop"]) and early["asked"] < early["of"]:
+        verdict += f" after {early['asked']:,} of {early['of']:,} items"
     if note := not_asked(report):
         verdict += f" ({note})"
     return f"{verdict}: {'; '.join(gate['reasons'])}" if gate["reasons"] else verdict
+
+
+def _early_stop(gate: Gate) -> list[str]:
+    early = gate["early_stop"]
+    if early is None or early["asked"] == early["of"]:
+        return []
+    money = f", and about {dollars(early['saved_usd'])}" if early["saved_usd"] else ""
+    lines = [f"stopping early saved {counted(early['of'] - early['asked'], 'item')}{money}"]
+    if gate["verdict"] != "pass":
+        return lines
+    points = min(limit for limit in (early["points"], gate["max_drop"]) if limit is not None)
+    ruled_out = [f"a drop of {points:g} points overall"]
+    if gate["max_error_ratio"]:
+        ruled_out.append(f"errors of {gate['max_error_ratio']:g} times the baseline's")
+    if gate["min_pass_rate"]:
+        ruled_out.append(f"a pass rate below {gate['min_pass_rate']:g}%")
+    left_open = "a smaller drop, or one within a single family or among the absent values"
+    return [f"ruled out: {', '.join(ruled_out)}; not ruled out: {left_open}", *lines]
 
 
 def not_asked(report: Report) -> str | None:

@@ -11,6 +11,7 @@ MISTAKE_WORDS = {
     "other_axis": "the other axis",
     "unit_prefix": "another unit prefix",
     "sign": "the other sign",
+    "full_turn": "the same angle, one full turn away",
 }
 _STATUS_WORDS = {"truncated": "cut off", "error": "failed", "format": "unreadable format"}
 _CAUSE_WORDS = {"wrong_reads": "right on wrong reads", "checkpoint": "missed checkpoint", "guess": "wrong guess"}

@@ -117,7 +117,7 @@ class Budget:
             if self._in_flight:
                 return False
             reason = self._why_nothing_fits()
-        raise self._control.stop(reason)
+        raise self._control.stop(reason, StopCause.OUT_OF_MONEY)
 
     def _fits(self) -> bool:
         if self._limit is None:

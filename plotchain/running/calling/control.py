@@ -21,7 +21,8 @@ class Clock(Protocol):
 class StopCause(Enum):
     NO_MORE_WANTED = auto()  # as under `pytest -x`
     INTERRUPTED = auto()
-    GAVE_UP = auto()  # The same command may get further later, or with a higher limit.
+    OUT_OF_MONEY = auto()
+    GAVE_UP = auto()  # The same command may get further later.
     CANNOT_RUN = auto()  # Nothing will work until the user changes something.
 
 

@@ -1,0 +1,1 @@
+"""Finds the cheapest model that is good enough, in rounds of growing samples."""

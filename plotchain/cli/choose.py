@@ -1,0 +1,67 @@
+"""`plotchain choose`."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from plotchain._util.errors import ExitStatus, PlotChainError
+from plotchain._util.options import declare, given_as_flags, options_of, read
+from plotchain._util.terminal import redacted_output
+from plotchain._util.text import counted, dollars, printable, safe_name
+from plotchain.choosing.candidates import SHARED_OPTIONS, read_candidates
+from plotchain.reporting.gate.limits import Margin
+
+if TYPE_CHECKING:
+    from plotchain.choosing.rounds import Rounds
+
+_OPTIONS = [*options_of(Margin), *SHARED_OPTIONS]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="gets the comparison and each report")
+    parser.add_argument("--candidates", type=Path, metavar="FILE", help="a TOML file of [[candidate]] tables")
+    declare(parser.add_argument, _OPTIONS)
+    parser.epilog = "Give --model once for each candidate. The other options hold for all of them."
+
+
+def run(args: argparse.Namespace) -> int:
+    from plotchain.choosing.rounds import Rounds
+    from plotchain.models.redaction import redact
+    from plotchain.reporting.render.comparison_files import check_folder
+
+    given = given_as_flags(args, _OPTIONS)
+    within = read(Margin, given).within
+    candidates = read_candidates(given, args.candidates)
+    with redacted_output(redact):
+        rounds = Rounds(candidates, within, lambda message: print(printable(f"plotchain: {message}"), file=sys.stderr))
+        if candidates[0].calling.dry_run:
+            print("\n".join(map(printable, rounds.estimate())))
+            return ExitStatus.PASSED
+        check_folder(args.out)
+        rounds.play()
+    if not rounds.finishers:
+        raise PlotChainError("\n".join(rounds.gaps))
+    _conclude(rounds, within, args.out)
+    return ExitStatus.INCOMPLETE if rounds.gaps else ExitStatus.PASSED
+
+
+def _conclude(rounds: "Rounds", within: float, out: Path) -> None:
+    from plotchain.reporting.comparison import compare_reports
+    from plotchain.reporting.render import comparison_files, comparison_tables, terminal
+    from plotchain.reporting.storage import write_report
+
+    reports = [report for _, report in rounds.finishers]
+    comparison = compare_reports(reports, [candidate.name for candidate, _ in rounds.finishers], within=within)
+    for run in comparison["leaderboard"]:
+        write_report(reports[run["position"]], out / "reports" / f"{safe_name(run['name'])}.json")
+    items = {item.id: item for item in rounds.dataset}
+    comparison_files.write_comparison(comparison, reports, [items] * len(reports), out, choosing=rounds.gaps)
+    print("\n".join(terminal.table_lines(comparison_tables.leaderboard(comparison))), end="\n\n")
+    cost = dollars(rounds.spent_usd) if rounds.is_cost_known else f"at least {dollars(rounds.spent_usd)}"
+    lines = [
+        f"{counted(rounds.calls, 'call')} made, for {cost}",
+        *rounds.gaps,
+        f"page: {out / comparison_files.PAGE_NAME}",
+    ]
+    print("\n".join(map(printable, [*lines, comparison["choice"]["reason"]])))
