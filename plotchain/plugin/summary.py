@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from plotchain._util.text import printable
-from plotchain.reporting.render import findings, terminal
+from plotchain.reporting.render import findings, run_summary
 from plotchain.reporting.schema import Report
 from plotchain.running.run import Conclusion
 
@@ -47,7 +47,7 @@ class Summary:
 
     def _print_report(self, out: pytest.TerminalReporter, report: Report, conclusion: Conclusion) -> None:
         out.section(printable(findings.title(report)))
-        for line in terminal.summary(report):
+        for line in run_summary.summary(report):
             out.line(line)
         for line in findings.warnings(report) + conclusion.notes:
             out.line(printable(line), yellow=True)

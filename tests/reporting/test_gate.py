@@ -5,6 +5,7 @@ import pytest
 
 from plotchain import PlotChainError, judge, load_report
 from plotchain.reporting.storage import write_report
+from tests.released.test_project_of_1_1 import PROJECT
 from tests.support.datasets import line, number_of, right, write_dataset, write_lines, wrong
 from tests.support.reports import report_of
 
@@ -112,3 +113,14 @@ def test_a_baseline_that_does_not_fit_is_refused_before_any_call(work, server, t
     }[trouble]
     run = work.pytest(*server.options(), f"--baseline={baseline}", option)
     assert (run.status, len(run.lines), server.seen) == (4, 1, []) and trouble in run.output
+
+
+@pytest.mark.parametrize("name", ["gated.json", "baseline.json"])
+def test_a_large_file_is_read_item_by_item_to_the_same_report(monkeypatch, tmp_path, name):
+    whole = load_report(PROJECT / name)
+    monkeypatch.setattr("plotchain.reporting.storage._LARGEST_READ_AT_ONCE", 0)
+    monkeypatch.setattr("plotchain._util.limits.TEXT_FILE_BYTES", 0)
+    assert load_report(PROJECT / name) == whole
+    (tmp_path / name).write_text((PROJECT / name).read_text()[:-200])
+    with pytest.raises(PlotChainError, match="is not valid JSON"):
+        load_report(tmp_path / name)
