@@ -21,6 +21,14 @@ class ToleranceMiss(pytest.fail.Exception):  # type: ignore[misc,name-defined]
         super().__init__(table, pytrace=False)
 
 
+def _without_callers(miss: ToleranceMiss) -> pytest.ExceptionInfo[BaseException]:
+    """No traceback is shown, but pytest would work through every frame of it, and a plugin may keep them all."""
+    last = miss.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    return pytest.ExceptionInfo.from_exception(miss.with_traceback(last))
+
+
 def item_of(test: pytest.Item) -> Item | None:
     """None for a test that is about no plot."""
     item = test.callspec.params.get("reading") if hasattr(test, "callspec") else None
@@ -83,8 +91,7 @@ class PlotTests:
         self, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         if call.excinfo and isinstance(call.excinfo.value, ToleranceMiss):
-            # No traceback is shown, but pytest would still work through every frame of it.
-            call.excinfo.traceback = call.excinfo.traceback[-1:]
+            call.excinfo = _without_callers(call.excinfo.value)
         report = yield
         report.sections = [(title, without_log_commands(redact(text))) for title, text in report.sections]
         return report
