@@ -68,7 +68,7 @@ def start_holding(work, server, command):
         ("pytest", signal.SIGINT),
         ("pytest -n2", signal.SIGINT),
         ("pytest -n2", signal.SIGTERM),
-        ("record", signal.SIGHUP),
+        ("record", getattr(signal, "SIGHUP", signal.SIGTERM)),  # Windows has no SIGHUP.
     ],
 )
 def test_a_signal_stops_the_spending_and_keeps_the_calls_in_flight(work, server, command, number):
