@@ -15,6 +15,10 @@ def frozen_suite(name: str = "v1") -> Path:
     return _shipped("fixtures") / name
 
 
+def frozen_suite_names() -> list[str]:
+    return sorted(manifest.parent.name for manifest in _shipped("fixtures").glob("*/manifest.json"))
+
+
 def conformance_tests() -> Path:
     return _shipped("test_families")
 

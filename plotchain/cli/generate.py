@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from plotchain.suites.frozen import frozen_among
     from plotchain.suites.generator import generate
 
     # A cancelled CI job gets SIGTERM; that should clean up as Ctrl-C does.
@@ -49,4 +50,9 @@ def run(args: argparse.Namespace) -> int:
     finally:
         signal.signal(signal.SIGTERM, usual)
     print(printable(f"Wrote {counted(len(dataset), 'plot')} of seed {args.seed} to {args.out}"))
+    if frozen := frozen_among(dataset.items, dataset):
+        print(
+            f"{len(frozen):,} of them are the public test plots that come with PlotChain. "
+            "For training, or for a private suite, give another --seed."
+        )
     return 0

@@ -10,7 +10,7 @@ from typing import Any
 
 from plotchain._util import limits
 from plotchain._util.errors import PlotChainError
-from plotchain._util.installation import frozen_suite
+from plotchain._util.installation import frozen_suite, frozen_suite_names
 from plotchain._util.reading import numbered_lines
 from plotchain._util.text import printable, quoted, sha256, suggestion
 from plotchain.dataset.item import Item
@@ -64,11 +64,19 @@ class Dataset:
         return sha256("".join(sorted(map(sha256, identities))))
 
 
-def load_dataset(path: str | os.PathLike[str] | None = None, *, verify: bool = True) -> Dataset:
-    """The dataset in a folder or a table, by default the frozen suite.
+def load_dataset(
+    path: str | os.PathLike[str] | None = None, *, suite: str | None = None, verify: bool = True
+) -> Dataset:
+    """The dataset in a folder or a table, or else a frozen suite, by default v1.
 
     `verify=False` skips checksums and image decoding.
     """
+    if suite is not None:
+        if path is not None:
+            raise PlotChainError("--suite and --dataset both say what to load; give one of them")
+        if suite not in frozen_suite_names():
+            raise PlotChainError(f"unknown suite {quoted(suite)}; {suggestion(suite, frozen_suite_names())}")
+        path = frozen_suite(suite)
     root = frozen_suite() if path is None else Path(path).expanduser()
     if root.name == INDEX:
         root = root.parent

@@ -14,6 +14,7 @@ from plotchain.dataset import images
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+PUBLIC_SEED = 0  # that of the frozen suites
 
 
 def write_manifest(root: Path, **facts: Any) -> None:

@@ -3,12 +3,12 @@
 from typing import Any
 
 from plotchain._util.text import sha256
+from plotchain.dataset.manifest import PUBLIC_SEED
 from plotchain.models.names import DEFAULT_TAKE
 from plotchain.reporting.schema import DatasetEntry, Report
 
 PROMPT_TEXTS = ("system", "prompt_template")
 EXPERIMENT = (*PROMPT_TEXTS, "preprocess")
-PUBLIC_SEED = 0
 
 
 def run_name(report: Report) -> str:

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.installation import frozen_suite
 from plotchain._util.options import absolute_path, option, whole_number
 from plotchain._util.text import quoted, suggestion
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import Dataset, load_dataset
 from plotchain.running import dealing
-from plotchain.suites.catalog import DEFAULT_SUITE, SUITES, suite_named
+from plotchain.suites.catalog import DEFAULT_SUITE, SUITES
 
 _LARGEST_SAMPLE = 10**9
 
@@ -49,9 +48,7 @@ class Selection:
     shard: Shard | None = option("I/N", "only part I of N, counted from 1", _shard, separator="/")
 
     def load_dataset(self) -> Dataset:
-        if self.suite and self.dataset:
-            raise PlotChainError("--suite and --dataset both say what to run; give one of them")
-        return load_dataset(self.dataset or frozen_suite(suite_named(self.suite or DEFAULT_SUITE.name).name))
+        return load_dataset(self.dataset, suite=self.suite)
 
     def choose(self, items: Sequence[Item]) -> Selected:
         """Families and difficulties come first, then the sample of those, and then the shard of the sample."""
