@@ -92,7 +92,7 @@ def describe(error: ValueError) -> str:
 
 
 def read_object(path: Path, supported_format: int) -> dict[str, Any]:
-    """A JSON file that PlotChain wrote, with its format number checked."""
+    """A JSON file that PlotChain wrote, in this format or an earlier one."""
     try:
         content = parse_object(read_text(path))
     except ValueError as error:
@@ -100,9 +100,9 @@ def read_object(path: Path, supported_format: int) -> dict[str, Any]:
     found = to_number(content.get("format"))
     if found is not None and found > supported_format:
         raise PlotChainError(f"{path}: has format {found:g}, which is newer than this PlotChain; upgrade it")
-    if found != supported_format:
+    if found not in range(1, supported_format + 1):
         raise PlotChainError(f'{path}: has no valid "format" number, so PlotChain did not write it')
-    content["format"] = supported_format
+    content["format"] = int(found or 0)
     return content
 
 

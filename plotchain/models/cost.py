@@ -53,6 +53,8 @@ class PriceList:
 
     def cost_of(self, reply: Reply) -> float | None:
         """Like `price`, for the model and the service tier that the reply names."""
+        if reply.cost_usd is not None:
+            return reply.cost_usd
         if self.model.built_in or (reply.ending == "refused" and not (reply.input_tokens or reply.output_tokens)):
             return 0.0
         if reply.input_tokens is None or reply.output_tokens is None:

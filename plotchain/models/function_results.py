@@ -1,12 +1,17 @@
 """What a user's function may return or raise, besides plain text."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 
 @dataclass(frozen=True)
 class Response:
-    """A reply with what it takes to price it. `text` is the raw text, or a dict of fields."""
+    """A reply with what it takes to price it. `text` is the raw text, or a dict of fields.
+
+    `cost_usd` takes the place of any price. `trace` lists steps to show, each a dict with any of `tool`, `arguments`,
+    `box`, `result` and `error`.
+    """
 
     text: str | dict[str, Any]
     _: KW_ONLY
@@ -14,6 +19,8 @@ class Response:
     input_tokens: int | None = None
     output_tokens: int | None = None
     cached_input_tokens: int | None = None
+    cost_usd: float | None = None
+    trace: Sequence[Mapping[str, Any] | str] | None = None
 
 
 class TryAgain(Exception):

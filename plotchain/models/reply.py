@@ -1,15 +1,18 @@
 """What a model gave back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, get_args
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import to_number
+from plotchain.models.trace import Step, steps_from
 from plotchain.scoring.parsing import Ending
 
 _ENDINGS = get_args(Ending)
 _TEXTS = ("finish_reason", "model_version", "recorded_at", "service_tier")
+_RARE = ("trace", "cost_usd")
+_AMOUNTS = ("latency_s", "cost_usd")
 _COUNTS = ("input_tokens", "cached_input_tokens", "cache_write_tokens", "output_tokens", "reasoning_tokens")
 
 
@@ -33,21 +36,25 @@ class Reply:
     recorded_at: str | None = None
     cache_write_tokens: int | None = None
     service_tier: str | None = None
-    trace: list[dict[str, Any]] = field(default_factory=list)  # the tool calls on the way to it
+    trace: list[Step] = field(default_factory=list)
+    cost_usd: float | None = None  # where a user's function states it
+
+    def as_stored(self) -> dict[str, Any]:
+        """Without the keys that few replies need, unless this one does."""
+        return {key: value for key, value in asdict(self).items() if key not in _RARE or value not in (None, [])}
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Reply":
-        """The inverse of `asdict`. Other keys are ignored, and those that an older release did not write are None."""
-        latency = stored.get("latency_s")
+        """The inverse of `as_stored`. Other keys are ignored, and those that were not written are None."""
         sound = {
             "text": isinstance(stored.get("text"), str),
             "ending": stored.get("ending") in _ENDINGS,
             "sent": isinstance(stored.get("sent"), dict),
-            "latency_s": latency is None or to_number(latency) == latency,
+            **{key: to_number(stored.get(key)) == stored.get(key) for key in _AMOUNTS},
             **{key: isinstance(stored.get(key), str | None) for key in _TEXTS},
             **{key: isinstance(stored.get(key), int | None) for key in _COUNTS},
         }
         if wrong := [key for key, right in sound.items() if not right]:
             raise PlotChainError(f'"{wrong[0]}" is missing or wrong')
         values: dict[str, Any] = {key: stored.get(key) for key in sound}
-        return cls(**values)
+        return cls(**values, trace=steps_from(stored.get("trace")))

@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic cannot check the standard library's before Python 3.12.
 
+from plotchain.models.trace import Step
 from plotchain.scoring.diagnosis import Cause, Mistake
 
 FORMAT = 1
@@ -70,7 +71,7 @@ class ReplyEntry(TypedDict):
     latency_s: float | None
     tokens: Tokens
     cost_usd: float | None
-    trace: list[dict[str, Any]]
+    trace: list[Step]
 
 
 class Attempt(TypedDict):

@@ -18,7 +18,10 @@ from plotchain.models.names import DEFAULT_TAKE, Model
 from plotchain.models.reply import Reply
 from plotchain.running.request import Request
 
-FORMAT = 1
+FORMAT = 2
+# A file gets this number unless it holds what a reader of this format would get wrong.
+_FIRST_FORMAT = 1
+_KEYS_OF_FORMAT_2 = ("cost_usd",)
 HEADER = "recording.json"
 # A longer reply is read again when it is needed, so that a large recording is never in memory whole.
 _CHARACTERS_HELD = 600
@@ -188,7 +191,8 @@ def _shortened(cassette: Cassette) -> Cassette:
 
 
 def _serialized(content: dict[str, Any]) -> str:
-    return json.dumps({"format": FORMAT, **content}, indent=1) + "\n"
+    is_newer = any(key in content for key in _KEYS_OF_FORMAT_2)
+    return json.dumps({"format": FORMAT if is_newer else _FIRST_FORMAT, **content}, indent=1) + "\n"
 
 
 def _as_stored(cassette: Cassette) -> dict[str, Any]:
@@ -196,7 +200,7 @@ def _as_stored(cassette: Cassette) -> dict[str, Any]:
         "item": cassette.item,
         "prompt_sha256": cassette.prompt_sha256,
         "image_sha256": cassette.image_sha256,
-        **asdict(cassette.reply),
+        **cassette.reply.as_stored(),
         "settings_sha256": cassette.settings_sha256,
         "model_sha256": cassette.model_sha256,
         "sources": cassette.sources,

@@ -111,9 +111,13 @@ class Run:
         self._control = Control(notify)
         for notice in self._notices():
             notify(notice)
-        if self.options.limits.early_stop is None:
-            yield from self._ask(self.items, consumer)
-            return
+        with closing(self.source):
+            if self.options.limits.early_stop is None:
+                yield from self._ask(self.items, consumer)
+            else:
+                yield from self._ask_until_decided(consumer)
+
+    def _ask_until_decided(self, consumer: Consumer) -> Generator[Finished]:
         for size in looks(len(self.items)):
             items, scope = self._first(size)
             yield from self._ask([item for item in items if item.id not in self.entries], consumer)

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import math
 import pkgutil
 import sys
 import threading
@@ -17,6 +18,7 @@ from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, CallFailed, Connection, Fatal, Rejected, Transient
 from plotchain.models.redaction import note_module, redact, redact_reply
 from plotchain.models.reply import Reply
+from plotchain.models.trace import steps_from
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
@@ -61,6 +63,8 @@ class PythonFunction:
             cached_input_tokens=_count(response.cached_input_tokens),
             output_tokens=_count(response.output_tokens),
             latency_s=time.monotonic() - started,
+            cost_usd=_amount(response.cost_usd),
+            trace=steps_from(response.trace, redact),
         )
         if text is None:
             raise self._unusable(response.text, reply)
@@ -121,6 +125,14 @@ def _as_text(result: Any) -> str | None:
         with suppress(ValueError, RecursionError):  # It holds itself.
             return json.dumps(result, default=str, skipkeys=True)
     return None
+
+
+def _amount(dollars: Any) -> float | None:
+    """An amount that makes no sense must not cost the reply."""
+    try:
+        return float(dollars) if 0 <= float(dollars) < math.inf else None
+    except (TypeError, ValueError, OverflowError):
+        return None
 
 
 def _count(tokens: Any) -> int | None:

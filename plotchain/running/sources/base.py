@@ -99,6 +99,9 @@ class ReplySource(ABC):
                 return
             yield request, outcome_of(self.find, request)
 
+    def close(self) -> None:  # noqa: B027
+        """Ends the run, which may have asked for `outcomes` several times."""
+
 
 def outcome_of(obtain: Callable[[Request], Outcome], request: Request) -> Outcome:
     """One item's trouble is its own outcome, and does not end the run."""

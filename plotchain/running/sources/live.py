@@ -34,12 +34,15 @@ _OR_REPLAY = "pass --replay to use this recording"
 
 
 class Live(Replay):
+    """All the calls of a run share one budget, one caller and one connection."""
+
     may_call = True
 
     def __init__(self, options: RunOptions, experiment: Experiment) -> None:
         super().__init__(options, experiment)
         self._sources: dict[str, str] = {}
         self._caller: Caller | None = None
+        self._provider: Provider | None = None
         self._rescued: list[str] = []
         note_secrets(self.endpoint, options.asking.api_key_env)
 
@@ -129,9 +132,7 @@ class Live(Replay):
         if not self._unrecorded(requests):
             yield from super().outcomes(requests, control, consumer)
             return
-        caller = self._caller = self._new_caller(control)
-        in_processes = consumer.own_processes and self.options.model.service is None
-        processes = FunctionProcesses(self.options.model) if in_processes else None
+        caller = self._caller = self._caller or self._new_caller(control)
         recorder = Recorder(self.recording, self.header, caller, control, self._rescued)
         calling = self.options.calling
         claims = Claims(control, self.recording.folder, patience_s=calling.call_timeout + calling.max_wait)
@@ -139,17 +140,18 @@ class Live(Replay):
         with gentle_interrupts(control, calling.call_timeout), closing(claims):
             try:
                 # Before any thread starts: an SDK goes through the environment, which pytest changes around each test.
-                provider = processes or self._connect()
+                provider = self._provider = self._provider or self._provider_for(consumer)
             except Exception as error:
                 control.stop(printable(redact(str(error))), StopCause.CANNOT_RUN)
                 return
             obtain = partial(outcome_of, partial(self._find_or_buy, provider, recorder, claims, control))
-            try:
-                yield from schedule.results(obtain, consumer.concurrency)
-            finally:
-                if processes:
-                    processes.close()
+            yield from schedule.results(obtain, consumer.concurrency)
         caller.rejections.note_end()
+
+    def close(self) -> None:
+        if isinstance(self._provider, FunctionProcesses):
+            self._provider.close()
+        self._provider = None
 
     def _find_or_buy(
         self, provider: Provider, recorder: Recorder, claims: Claims, control: Control, request: Request
@@ -179,6 +181,11 @@ class Live(Replay):
 
     def _unrecorded(self, requests: Sequence[Request]) -> list[Request]:
         return [request for request in requests if not self.recording.has(request)]
+
+    def _provider_for(self, consumer: Consumer) -> Provider:
+        if consumer.own_processes and self.options.model.service is None:
+            return FunctionProcesses(self.options.model)
+        return self._connect()
 
     def _connect(self) -> Provider:
         options = self.options
