@@ -63,10 +63,9 @@ def _box(given: object) -> list[float] | None:
     if not isinstance(given, list | tuple):
         return None
     match list(map(to_number, given)):
-        case [float(left), float(top), float(right), float(bottom)] if (
-            0 <= left < right <= 1 and 0 <= top < bottom <= 1
-        ):
-            return [left, top, right, bottom]
+        case [float(left), float(top), float(right), float(bottom)]:
+            if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:
+                return [left, top, right, bottom]
     return None
 
 

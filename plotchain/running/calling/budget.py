@@ -69,8 +69,11 @@ class Budget:
             return
         self._raise_worst_case(reply)
         with self._lock:
+            if reply.cost_usd is not None:
+                self._worst_case_usd = max(cost, self._worst_case_usd or 0)
             self._replies_usd += cost
-            if reply.input_tokens:  # A prompt that a filter blocked is free, and says nothing about the others.
+            # A prompt that a filter blocked is free, and says nothing about the others.
+            if reply.input_tokens or reply.cost_usd is not None:
                 self._dearest_usd = max(cost, self._dearest_usd or 0)
 
     def charge_failure(self, failure: CallFailed) -> float | None:
