@@ -37,7 +37,7 @@ def _read_item_by_item(path: Path) -> dict[str, Any]:
     head = read_report_head(path)
     if not head or head.get("format") != FORMAT:
         return read_object(path, FORMAT)  # Another program has laid it out, or it is damaged.
-    items = []
+    items: list[dict[str, Any]] = []
     with path.open(encoding="utf-8-sig", errors="replace") as stream:
         lines = dropwhile(lambda numbered: not numbered[1].startswith(_START_OF_THE_ITEMS), enumerate(stream, start=1))
         for number, line in islice(lines, 1, None):
