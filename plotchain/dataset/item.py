@@ -8,6 +8,7 @@ from typing import Any
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import quoted, sha256, suggestion
+from plotchain.dataset.fields.curve import CurveField
 from plotchain.dataset.fields.field import Field
 from plotchain.dataset.tolerance import Tolerance
 
@@ -47,8 +48,13 @@ class Item:
         return tuple(field.name for field in self.asked if field.checkpoint)
 
     @property
-    def truth(self) -> Mapping[str, float | None]:
-        """The right answers, with None where the plot does not show the value."""
+    def curve_units(self) -> Mapping[str, str]:
+        """The fields that are curves, each with its unit of x."""
+        return {field.name: field.x_unit for field in self.asked if isinstance(field, CurveField)}
+
+    @property
+    def truth(self) -> Mapping[str, Any]:
+        """The right answers: a number, a curve with its `points`, or None where the plot does not show the value."""
         return {**{field.name: field.truth for field in self.asked}, **self.unasked_truths}
 
     @property

@@ -11,6 +11,8 @@ from plotchain._util import limits
 from plotchain._util.reading import describe, parse_object, to_number
 from plotchain._util.text import quoted, sha256, suggestion
 from plotchain.dataset import formulas, images
+from plotchain.dataset.curve_lines import OtherCurves, curve_keywords, described_curves
+from plotchain.dataset.fields.curve import CurveField
 from plotchain.dataset.fields.field import Field
 from plotchain.dataset.fields.number import NumberField
 from plotchain.dataset.item import UNRATED, Item
@@ -67,8 +69,8 @@ class ItemReader:
         if entry.get("comparison") not in (None, "raw_floats"):
             self.problems.append(f'"comparison" can only be "raw_floats", not {quoted(entry["comparison"])}')
         unasked_truths = dict(truths)
-        for field in fields:
-            del unasked_truths[field.name]
+        for name in {*(field.name for field in fields), *described_curves(entry)}:
+            del unasked_truths[name]
         item = Item(
             id=self.id,
             family=family,
@@ -147,10 +149,12 @@ class ItemReader:
             self._complain("ground_truth", written, 'an object such as {"peak_v": 3.3}')
             return {}
         truth = {}
+        curves = described_curves(entry)
         for name, value in written.items():
             number = to_number(value)
-            if number is None and value is not None:
-                self.problems.append(f"the truth of {quoted(name)} is no number: {quoted(value)}; write it like 1234.5")
+            if number is None and value is not None and name not in curves:
+                hint = 'a curve needs its axes under "curves"' if _is_points(value) else "write it like 1234.5"
+                self.problems.append(f"the truth of {quoted(name)} is no number: {quoted(value)}; {hint}")
             if not name.isprintable() or not 0 < len(name) <= limits.NAME_CHARACTERS:
                 self._note("ground_truth", f"{quoted(name)} cannot be the name of a field", name)
             truth[sys.intern(name)] = None if value is None else number or 0.0
@@ -163,26 +167,40 @@ class ItemReader:
         names = tuple(is_checkpoint)
         units = self._table(entry, "units")
         tolerances = self._tolerances(entry, [name for name in names if truths[name] is not None])
+        curves = described_curves(entry)
         derivations = self._derivations(entry, names)
         periods = self._periods(entry, names)
+        for name in sorted(curves.keys() & {*derivations, *periods, *_inputs_of(derivations)} if curves else ()):
+            self.problems.append(f"{quoted(name)} is a curve, so it can have no period and be part of no derivation")
         reads = _reads(entry)
         raw_floats = entry.get("comparison") == "raw_floats"
-        return tuple(
-            NumberField(
-                name=name,
+        fields: list[Field] = []
+        for name in names:
+            shared: dict[str, Any] = {
+                "name": name,
+                "unit": sys.intern(str(units.get(name) or "")),
+                "checkpoint": is_checkpoint[name],
+                "plotread": tolerances["plotread"].get(name),
+                "strict": tolerances["strict"].get(name),
+                "tolerance_cell": self._tolerance_cells.get(name, ""),
+            }
+            if name in curves:
+                try:
+                    own = curve_keywords(entry["ground_truth"][name], curves[name])
+                    fields.append(CurveField(**shared, **own, others=OtherCurves(entry, name)))
+                except ValueError as error:
+                    self._note("ground_truth", f"the curve {quoted(name)} {error}", name)
+                continue
+            number = NumberField(
+                **shared,
                 truth=truths[name],
-                unit=sys.intern(str(units.get(name) or "")),
-                checkpoint=is_checkpoint[name],
                 derivation=derivations.get(name),
-                plotread=tolerances["plotread"].get(name),
-                strict=tolerances["strict"].get(name),
-                tolerance_cell=self._tolerance_cells.get(name, ""),
                 period=periods.get(name),
                 raw_floats=raw_floats,
                 read=reads[name] if isinstance(reads.get(name), dict) else None,
             )
-            for name in names
-        )
+            fields.append(number)
+        return tuple(fields)
 
     def _roles(self, generation: dict[str, Any], truth: Truths) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The names of the final fields, and those of the checkpoints."""
@@ -277,6 +295,14 @@ class ItemReader:
             elif value is not None:
                 self.problems.append(f"the period of {quoted(name)} must be a number above 0, not {quoted(value)}")
         return periods
+
+
+def _is_points(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(point, list) for point in value)
+
+
+def _inputs_of(derivations: Mapping[str, str]) -> set[str]:
+    return {word for formula in derivations.values() for word in re.findall(r"\w+", formula)}
 
 
 def _reads(entry: dict[str, Any]) -> Mapping[str, Any]:

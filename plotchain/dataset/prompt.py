@@ -23,7 +23,7 @@ def build_prompt(question: str, definitions: Mapping[str, str], kinds: Mapping[s
     """
     kinds = kinds or dict.fromkeys(definitions, NumberField)
     defined = "\n".join(f"- {name}: {definition}" for name, definition in definitions.items() if definition)
-    instructions = " ".join(dict.fromkeys(kind.instruction for kind in kinds.values()))
+    instructions = _instructions(set(kinds.values()))
     template = ", ".join(f"{json.dumps(name, ensure_ascii=False)}: {kinds[name].placeholder}" for name in definitions)
     paragraphs = [
         "Read the engineering plot in the image.",
@@ -32,6 +32,14 @@ def build_prompt(question: str, definitions: Mapping[str, str], kinds: Mapping[s
         f"Reply with one JSON object and nothing else. It has exactly the keys below. {instructions}\n{{{template}}}",
     ]
     return "\n\n".join(filter(None, paragraphs))
+
+
+def _instructions(kinds: set[type[Field]]) -> str:
+    sentences = sorted(kind.instruction for kind in kinds - {NumberField})
+    if NumberField in kinds:
+        subject = "Each other value" if sentences else "Each value"
+        sentences.append(NumberField.instruction.replace("Each value", subject))
+    return " ".join(sentences)
 
 
 def prompt_for(question: str, fields: Sequence[Field]) -> str:

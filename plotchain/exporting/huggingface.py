@@ -17,6 +17,15 @@ from plotchain.scoring.policy import Policy
 _COLUMNS = {"image": "image"} | dict.fromkeys(("id", "family", "difficulty", "prompt"), "string")
 _NUMBERS = ("truth", "absolute_tolerance", "relative_tolerance", "allowed_low", "allowed_high", "period")
 _FIELD_KEYS = {"name": "string", "unit": "string", "checkpoint": "bool"} | dict.fromkeys(_NUMBERS, "float64")
+_AXIS = [{"name": "from", "dtype": "float64"}, {"name": "to", "dtype": "float64"}, {"name": "log", "dtype": "bool"}]
+_CURVE = [
+    {"name": "points", "list": {"list": "float64"}},
+    {"name": "traced", "dtype": "bool"},
+    {"name": "shape", "dtype": "string"},
+    {"name": "x_axis", "struct": _AXIS},
+    {"name": "y_axis", "struct": _AXIS},
+    {"name": "x_unit", "dtype": "string"},
+]
 _CARD = """\
 ---
 configs:
@@ -28,6 +37,9 @@ Engineering plots with questions, exported by PlotChain. Send a row's `image` an
 with a JSON object. An answer passes from `allowed_low` to `allowed_high`; where there is a `period`, whole periods may
 be added to it first. Where `truth` is null, the plot does not show the value, and only null passes. An item passes when
 all its `fields` do, apart from checkpoints.
+
+A field with a `curve` is answered by a list of points. Its truth is `curve.points`, and its `relative_tolerance` is a
+share of the axes. `plotchain.reward(row, reply)` judges a reply to any row.
 """
 
 
@@ -68,12 +80,13 @@ def _row(item: Item, policy: Policy, file_name: str) -> dict[str, Any]:
 
 def _field(field: Field, tolerance: Tolerance) -> dict[str, Any]:
     named = {"name": field.name, "unit": field.unit, "checkpoint": field.checkpoint}
-    return named | dict.fromkeys(_NUMBERS) | field.columns(tolerance)
+    return named | dict.fromkeys((*_NUMBERS, "curve")) | field.columns(tolerance)
 
 
 def _card() -> str:
     """It declares the types, which cannot be inferred from a column of nulls. JSON is valid YAML."""
-    return _CARD.format(features=json.dumps([*_typed(_COLUMNS), {"name": "fields", "list": _typed(_FIELD_KEYS)}]))
+    of_a_field = [*_typed(_FIELD_KEYS), {"name": "curve", "struct": _CURVE}]
+    return _CARD.format(features=json.dumps([*_typed(_COLUMNS), {"name": "fields", "list": of_a_field}]))
 
 
 def _typed(types: Mapping[str, str]) -> list[dict[str, str]]:

@@ -6,14 +6,15 @@ from typing import Any
 
 from plotchain._util.csv_files import write_csv
 from plotchain.dataset.item import Item
-from plotchain.reporting.entries import attempts
+from plotchain.reporting.entries import attempts, brief
 from plotchain.reporting.finding import Found
-from plotchain.reporting.schema import Attempt, ItemEntry, Report
+from plotchain.reporting.schema import Attempt, FieldEntry, ItemEntry, Report
 
 _COLUMNS = (
     "id family difficulty level look status item_passed field checkpoint truth answer allowed_low allowed_high "
     "passed error cause mistake derived wrong_reads problem model take "
-    "repeat unit question image recorded_at latency_s input_tokens output_tokens cost_usd"
+    "repeat unit question image recorded_at latency_s input_tokens output_tokens cost_usd "
+    "distance typical_distance miss_x miss_y"
 )
 _KEYS_OF_AN_ITEM = ("id", "family", "difficulty", "level", "look")
 
@@ -49,9 +50,20 @@ def _rows(entry: ItemEntry, item: Item | None, root: Path) -> Iterator[Row]:
         for name, field in attempt["fields"].items():
             low, high = field["allowed"] or (None, None)
             unit = item.units.get(name) if item else None
-            yield {**shared, **field, "field": name, "unit": unit, "allowed_low": low, "allowed_high": high}
+            row = {**shared, **field, "field": name, "unit": unit, "allowed_low": low, "allowed_high": high}
+            yield row | _about_curve(field)
         if not attempt["fields"]:
             yield shared
+
+
+def _about_curve(field: FieldEntry) -> Row:
+    """A cell cannot hold a curve's points. The report has them."""
+    row: Row = {"truth": brief(field["truth"]), "answer": brief(field["answer"])}
+    if (curve := field.get("curve")) and curve["miss"]:
+        row["distance"] = curve["distance"]
+        row["typical_distance"] = curve["typical_distance"]
+        row["miss_x"], row["miss_y"] = curve["miss"]["truth"]
+    return row
 
 
 def _about_reply(attempt: Attempt) -> Row:

@@ -12,6 +12,7 @@ from plotchain.reporting.schema import FORMAT, Attempt, FieldEntry, ItemEntry, R
 # Also one that a merge has left with conflict markers.
 BASELINE_FILE = FileKind.starting("baseline", rb'(<{7}[^\n]*\s*)?\{[^{]{0,200}"kind":\s*"baseline"')
 _COLUMNS = ["answer", "truth", "margin", "error", "passed"]
+_CURVE = "curve"  # stands in the column of the margin, and for the points, which a gate does not need
 _KEYS_OF_AN_ITEM = ("id", "family", "difficulty", "level", "look", "sha256", "limits_sha256")
 
 
@@ -68,26 +69,30 @@ def _packed(attempt: Attempt) -> dict[str, Any]:
 
 
 def _columns(field: FieldEntry) -> list[object]:
+    verdict = [_rounded(field["error"], 4), field["passed"]]
+    truth = field["truth"]
+    if "curve" in field or isinstance(truth, tuple):
+        return [*(None if points is None else _CURVE for points in (field["answer"], truth)), _CURVE, *verdict]
     margin = field["allowed"][1] / 2 - field["allowed"][0] / 2 if field["allowed"] else None
-    return [
-        field["answer"],
-        _rounded(field["truth"], 6),
-        _rounded(margin, 4),
-        _rounded(field["error"], 4),
-        field["passed"],
-    ]
+    return [field["answer"], _rounded(truth, 6), _rounded(margin, 4), *verdict]
 
 
 def _rounded(number: float | None, digits: int) -> float | None:
     return None if number is None else float(f"{number:.{digits}g}")
 
 
+def _values(answer: Any, truth: Any, margin: Any) -> dict[str, Any]:
+    if margin == _CURVE:
+        return {"truth": truth and (), "answer": answer and (), "allowed": None, "curve": None}
+    allowed = None if truth is None else (float(truth) - float(margin), float(truth) + float(margin))
+    return {"truth": truth, "answer": answer, "allowed": allowed}
+
+
 def _unpacked(packed: dict[str, Any]) -> dict[str, Any]:
     fields = {}
     for kind in ("final", "checkpoints"):
         for name, (answer, truth, margin, error, passed) in dict(packed.get(kind, {})).items():
-            allowed = None if truth is None else (float(truth) - float(margin), float(truth) + float(margin))
-            fields[name] = {"truth": truth, "answer": answer, "passed": passed, "allowed": allowed, "error": error}
+            fields[name] = _values(answer, truth, margin) | {"passed": passed, "error": error}
             fields[name] |= {"checkpoint": kind != "final", "derived": False, "cause": None, "wrong_reads": False}
     return {
         "status": packed.get("status", "ok"),

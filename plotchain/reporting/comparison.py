@@ -10,6 +10,7 @@ from plotchain._util.options import given_as_keywords, options_of, read
 from plotchain._util.text import printable
 from plotchain.reporting import paired, rates
 from plotchain.reporting.choice import Choice, Contender, Contest, cost_per_item
+from plotchain.reporting.entries import brief
 from plotchain.reporting.error_ratio import error_ratio
 from plotchain.reporting.gate import coverage, ownership
 from plotchain.reporting.gate.limits import DEFAULT_MARGIN, Margin
@@ -71,13 +72,13 @@ class Answers(TypedDict):
     id: str
     pass_share: Count
     status: Status
-    answers: dict[str, float | None]
+    answers: dict[str, float | str | None]
 
 
 class ChangedItem(TypedDict):
     id: str
     family: str
-    truth: dict[str, float | None]
+    truth: dict[str, float | str | None]
     first: Answers
     second: Answers
 
@@ -243,12 +244,12 @@ def _changed_item(pair: ItemPair) -> ChangedItem:
     return {
         "id": pair.now["id"],
         "family": pair.now["family"],
-        "truth": {name: field["truth"] for name, field in pair.now["fields"].items()},
+        "truth": {name: brief(field["truth"]) for name, field in pair.now["fields"].items()},
         "first": _answers(pair.before),
         "second": _answers(pair.now),
     }
 
 
 def _answers(item: ItemEntry) -> Answers:
-    answers = {name: field["answer"] for name, field in item["fields"].items()}
+    answers = {name: brief(field["answer"]) for name, field in item["fields"].items()}
     return {"id": item["id"], "pass_share": rates.pass_share(item) or 0, "status": item["status"], "answers": answers}

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
 from plotchain._util.reading import to_number
-from plotchain._util.text import clip, sha256
+from plotchain._util.text import clip, figure, sha256
+from plotchain.dataset.curves.axes import Points, thinned
+from plotchain.dataset.fields.curve import CurveField
+from plotchain.dataset.fields.verdict import CurveScore
 from plotchain.dataset.item import Item
 from plotchain.models.reply import Reply
-from plotchain.reporting.schema import Attempt, FieldEntry, ItemEntry, ItemKey, ReplyEntry, Source, Status
+from plotchain.reporting.schema import Attempt, CurveEntry, FieldEntry, ItemEntry, ItemKey, ReplyEntry, Source, Status
 from plotchain.scoring.policy import Policy
 from plotchain.scoring.score import Score
 
@@ -16,6 +19,9 @@ MOST_CHARACTERS_OF_A_REPLY = 10_000
 _FEWEST_CHARACTERS_OF_A_REPLY = 400
 _CHARACTERS_OF_ALL_REPLIES = 20_000_000
 _CHARACTERS_IN_A_REPLY_ID = 100
+# Enough for 200 points, each spread over four indented lines.
+_CHARACTERS_OF_A_CURVE = 15_000
+_MOST_POINTS_OF_A_TRUTH = 1000
 
 
 def item_key(item: Item, policy: Policy) -> ItemKey:
@@ -110,6 +116,11 @@ def scored_attempt(
         }
         for name, field in score.fields.items()
     }
+    for asked in item.asked:
+        if isinstance(asked, CurveField) and (measured := score.fields[asked.name].curve):
+            fields[asked.name]["curve"] = _curve_entry(asked, measured)
+            fields[asked.name]["truth"] = thinned(asked.truth.points, _MOST_POINTS_OF_A_TRUTH) if asked.truth else None
+            characters += _CHARACTERS_OF_A_CURVE
     nested = reply.sent.get("generationConfig")
     details: ReplyEntry = {
         "text": _encodable(reply.text, characters) or "",
@@ -131,6 +142,35 @@ def scored_attempt(
         "trace": reply.trace,
     }
     return {"status": score.status, "passed": score.passed, "fields": fields, "reply": details, "problem": None}
+
+
+def _curve_entry(field: CurveField, score: CurveScore) -> CurveEntry:
+    return {
+        "shape": field.shape,
+        "x_axis": field.x_axis.stored(),
+        "y_axis": field.y_axis.stored(),
+        "x_unit": field.x_unit,
+        "unit": field.unit,
+        "tolerance": score.tolerance,
+        "distance": score.distance,
+        "typical_distance": score.typical_distance,
+        "miss": {"truth": score.miss[0], "answer": score.miss[1]} if score.miss else None,
+        "summary": score.summary,
+    }
+
+
+def brief(value: float | Points | None) -> float | str | None:
+    """A truth or an answer for one cell of a table, where a curve's points have no room."""
+    if not isinstance(value, tuple | list):
+        return value
+    if not value:
+        return "a curve"  # A baseline does not say of how many points.
+    return "1 point" if len(value) == 1 else f"{len(value):,} points"
+
+
+def shown_value(value: float | Points | None) -> str:
+    short = brief(value)
+    return short if isinstance(short, str) else figure(short)
 
 
 def unanswered_attempt(status: Status, problem: str) -> Attempt:

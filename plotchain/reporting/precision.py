@@ -21,18 +21,19 @@ def precision(items: Sequence[ItemEntry]) -> Precision:
 
 
 def error_sizes(items: Sequence[ItemEntry]) -> ErrorSizes:
-    """Of the final fields that have a number for both truth and answer."""
-    fields = (field for item in items for attempt in _scored(item) for field in _final(attempt))
+    """Of the final fields that have both a truth and an answer. A curve's distance has no sign, and so no bias."""
+    fields = [field for item in items for attempt in _scored(item) for field in _final(attempt)]
     errors = [error for field in fields if (error := field["error"]) is not None]
     if not errors:
         return {"fields": 0, "median_error": None, "p90_error": None, "bias": None}
     sizes = sorted(map(abs, errors))
+    signed = [error for field in fields if "curve" not in field and (error := field["error"]) is not None]
     return {
         "fields": len(errors),
         "median_error": _percentile(sizes, 0.5),
         "p90_error": _percentile(sizes, 0.9),
         # One wild answer would otherwise decide the mean.
-        "bias": fmean(max(-SCALES[-1], min(SCALES[-1], error)) for error in errors),
+        "bias": fmean(max(-SCALES[-1], min(SCALES[-1], error)) for error in signed) if signed else None,
     }
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic cannot check the standard library's before Python 3.12.
 
+from plotchain.dataset.curves.axes import Point, Points, Shape
 from plotchain.models.trace import Step
 from plotchain.scoring.diagnosis import Cause, Mistake
 
@@ -38,9 +39,31 @@ class Totals(TypedDict):
     items_all_fields: Rate
 
 
+class MissEntry(TypedDict):
+    truth: Point
+    answer: Point
+
+
+class CurveEntry(TypedDict):
+    """The tolerance and the distances are shares of the axes. `miss` has the two ends of the largest gap."""
+
+    shape: Shape
+    x_axis: dict[str, Any]
+    y_axis: dict[str, Any]
+    x_unit: str
+    unit: str
+    tolerance: float
+    distance: float | None
+    typical_distance: float | None
+    miss: MissEntry | None
+    summary: str
+
+
 class FieldEntry(TypedDict):
-    truth: float | None
-    answer: float | None
+    """Only a curve has the key `curve`. In a baseline that is None, and the curve's lists of points are empty."""
+
+    truth: float | Points | None
+    answer: float | Points | None
     passed: bool
     allowed: tuple[float, float] | None
     checkpoint: bool
@@ -50,6 +73,7 @@ class FieldEntry(TypedDict):
     error: float | None
     mistake: Mistake | None
     abstained: bool
+    curve: NotRequired[CurveEntry | None]
 
 
 class Tokens(TypedDict):

@@ -96,7 +96,8 @@ def _objects(values: Any) -> Iterator[dict[str, Any]]:
 def _add_errors(item: ItemEntry) -> None:
     for attempt in (item, *attempts(item)):
         for field in attempt["fields"].values():
-            field["error"] = scaled_error(field["answer"], field["truth"], field["allowed"])
+            if isinstance(field["answer"], float) and isinstance(field["truth"], float):
+                field["error"] = scaled_error(field["answer"], field["truth"], field["allowed"])
 
 
 def _add_what_follows_from_the_items(stored: dict[str, Any]) -> None:

@@ -44,7 +44,8 @@ def build_requests(dataset: Dataset, probe: str | None = None) -> list[Request]:
 
 
 def _true_reads(item: Item) -> dict[str, float]:
-    """The checkpoints, and the direct reads that a derivation needs besides them. No prompt names an absent one."""
+    """The checkpoints, and the direct reads that a derivation needs besides them. Only numbers are given."""
     derived = [name for name in item.final_fields if name in item.derivations]
     needed = [read for name in derived for read in formulas.inputs(item.derivations[name]) if read not in derived]
-    return {name: truth for name in (*item.checkpoint_fields, *needed) if (truth := item.truth[name]) is not None}
+    truths = {name: item.truth[name] for name in (*item.checkpoint_fields, *needed)}
+    return {name: truth for name, truth in truths.items() if isinstance(truth, float)}

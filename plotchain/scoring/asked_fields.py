@@ -35,8 +35,10 @@ _LIKENESSES: tuple[Callable[[str], str], ...] = (str.strip, lambda key: key.stri
 
 
 class AskedFields:
-    def __init__(self, names: tuple[str, ...], units: Mapping[str, str]) -> None:
+    def __init__(self, names: tuple[str, ...], units: Mapping[str, str], curves: Mapping[str, str]) -> None:
+        """`curves` has the unit of x for each field that is a curve."""
         self.names = frozenset(names)
+        self.curves = curves
         self.words = frozenset(word for name in names for word in words_of(name))
         self._written = {name: plain(name) for name in names}
         self._units: dict[str, frozenset[Unit]] = {}
@@ -71,6 +73,12 @@ class AskedFields:
         found = _UNIT_KEY.fullmatch(folded(key[: 2 * limits.NAME_CHARACTERS]))
         subject = (found[1] or found[2]) if found else ""
         return self._by_spelling.get(subject) or self._by_stem.get(subject, [])
+
+    def units(self, name: str) -> frozenset[Unit]:
+        return self._units[name]
+
+    def x_units(self, name: str) -> frozenset[Unit]:
+        return frozenset({unit_of(plain(self.curves[name]))} if self.curves[name] else ())
 
     def is_own_unit(self, name: str, text: str) -> bool:
         return unit_of(text) in self._units[name]

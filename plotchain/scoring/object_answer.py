@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from plotchain.scoring.asked_fields import AskedFields, Fit
+from plotchain.scoring.curve_reading import is_points_key
 from plotchain.scoring.labels import Role, role_of_key
 from plotchain.scoring.loose_json import Node, Object, Scalar
 from plotchain.scoring.unit_spelling import is_unit
@@ -128,15 +129,20 @@ class _Search:
         """The best-spelled key of each field, and among equals the last."""
         members = node.members
         subject = next((texts[key] for key in _NAMING_KEYS if key in texts), None)
-        if subject is not None and any(is_value_key(key) for key, _ in members):
+        if subject is not None and any(self._holds_a_value(key, child) for key, child in members):
             members = [(subject, node), *members]  # {"name": "gain_db", "value": 18.5}
         entries: dict[str, tuple[Fit, Node]] = {}
         for key, child in members:
             names, fit = self.asked.named_by(key)
-            if fit is Fit.DOUBTFUL and not _is_quantity(child):
+            is_curve = isinstance(child, list) and any(name in self.asked.curves for name in names)
+            if fit is Fit.DOUBTFUL and not (is_curve or _is_quantity(child)):
                 continue
             entries |= {name: (fit, child) for name in names if name not in entries or fit >= entries[name][0]}
         return entries
+
+    def _holds_a_value(self, key: str, child: Node) -> bool:
+        is_curve = is_points_key(key) or (key.lower() == "x" and isinstance(child, list))
+        return is_value_key(key) or (is_curve and bool(self.asked.curves))
 
     def _note_units(self, units: dict[str, str]) -> None:
         self.found.in_other_units |= {name for name, text in units.items() if self.asked.is_other_unit(name, text)}

@@ -5,21 +5,23 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 from plotchain._util import limits
+from plotchain.dataset.curves.axes import Points
 
 if TYPE_CHECKING:
     from plotchain.scoring.asked_fields import AskedFields
 
 Ending = Literal["complete", "truncated", "refused"]
 ReplyStatus = Literal["ok", "empty", "truncated", "refused", "unparsable"]
+Values = dict[str, float | Points | None]
 
 
 @dataclass(frozen=True, slots=True)
 class Parsed:
     status: ReplyStatus
-    values: dict[str, float | None]
+    values: Values
     strict_json: bool = False
     # Two reasons for a value of None. The third is that the reply does not answer the field.
     nulls: frozenset[str] = frozenset()
@@ -27,13 +29,19 @@ class Parsed:
 
 
 def parse_reply(
-    text: str, fields: Iterable[str], ending: Ending = "complete", units: Mapping[str, str] | None = None
+    text: str,
+    fields: Iterable[str],
+    ending: Ending = "complete",
+    units: Mapping[str, str] | None = None,
+    curves: Mapping[str, str] | None = None,
 ) -> Parsed:
     """A reply that did not end by itself answers nothing. Takes time linear in the reply's length.
 
-    A field that `units` leaves out is asked in the unit that ends its name, if any.
+    A field that `units` leaves out is asked in the unit that ends its name, if any. `curves` names the fields that
+    are curves, each with its unit of x.
     """
-    nothing: dict[str, float | None] = dict.fromkeys(fields)
+    nothing: Values = dict.fromkeys(fields)
+    curves = curves or {}
     if ending != "complete":
         return Parsed(ending, nothing)
     if len(text) > limits.REPLY_CHARACTERS:
@@ -43,14 +51,15 @@ def parse_reply(
     whole = _strict_json(bare[7:-3] if fenced else text)
     is_object = isinstance(whole, dict)
     strict = is_object and not fenced
-    if isinstance(whole, dict) and whole and whole.keys() == nothing.keys() and all(map(_is_plain, whole.values())):
-        return Parsed("ok", nothing | whole, strict, frozenset(name for name in whole if whole[name] is None))
-    return _parse_loosely(whole if isinstance(whole, str) else text, nothing, units or {}, is_object, strict)
+    if isinstance(whole, dict) and whole and whole.keys() == nothing.keys() and _is_as_asked(whole, curves):
+        points = {name: tuple(map(tuple, whole[name])) for name in curves if whole[name]}
+        nulls = frozenset(name for name in whole if whole[name] is None)
+        return Parsed("ok", nothing | whole | points, strict, nulls)
+    asked = _asked(tuple(nothing), tuple((units or {}).items()), tuple(curves.items()))
+    return _parse_loosely(whole if isinstance(whole, str) else text, nothing, asked, is_object, strict)
 
 
-def _parse_loosely(
-    text: str, nothing: dict[str, float | None], units: Mapping[str, str], is_object: bool, strict: bool
-) -> Parsed:
+def _parse_loosely(text: str, nothing: Values, asked: "AskedFields", is_object: bool, strict: bool) -> Parsed:
     # Their patterns take long to compile, and plain JSON needs none of them.
     from plotchain.scoring.answer_choice import choose_answer
     from plotchain.scoring.markup import plain, plain_characters
@@ -63,12 +72,12 @@ def _parse_loosely(
     visible = plain(visible)
     if not visible.strip():
         return Parsed("empty", nothing)
-    answer = choose_answer(visible, _asked(tuple(nothing), tuple(units.items())))
+    answer = choose_answer(visible, asked)
     if isinstance(answer, str):
         return Parsed("unparsable" if strict else answer, nothing, strict)
     return Parsed(
         "ok",
-        nothing | {name: value for name, value in answer.items() if isinstance(value, float)},
+        nothing | {name: value for name, value in answer.items() if not isinstance(value, str)},
         strict,
         nulls=frozenset(name for name, value in answer.items() if value == "null"),
         unreadable=frozenset(name for name, value in answer.items() if value == "unreadable"),
@@ -76,14 +85,27 @@ def _parse_loosely(
 
 
 @lru_cache(maxsize=256)
-def _asked(fields: tuple[str, ...], units: tuple[tuple[str, str], ...]) -> "AskedFields":
+def _asked(
+    fields: tuple[str, ...], units: tuple[tuple[str, str], ...], curves: tuple[tuple[str, str], ...]
+) -> "AskedFields":
     from plotchain.scoring.asked_fields import AskedFields
 
-    return AskedFields(fields, dict(units))
+    return AskedFields(fields, dict(units), dict(curves))
 
 
-def _is_plain(value: object) -> bool:
-    return value is None or (isinstance(value, float) and math.isfinite(value))
+def _is_as_asked(answer: dict[str, Any], curves: Mapping[str, str]) -> bool:
+    given = ((name, value) for name, value in answer.items() if value is not None)
+    return all(_is_curve(value) if name in curves else _is_number(value) for name, value in given)
+
+
+def _is_curve(value: object) -> bool:
+    if not isinstance(value, list) or not 0 < len(value) <= limits.CURVE_POINTS:
+        return False
+    return all(type(point) is list and len(point) == 2 and all(map(_is_number, point)) for point in value)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, float) and math.isfinite(value)
 
 
 def _strict_json(text: str) -> object:

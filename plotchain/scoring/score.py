@@ -28,7 +28,7 @@ def score_reply(item: Item, text: str, policy: Policy | str = "plotread", *, end
     """
     if isinstance(policy, str):
         policy = Policy.built_in(policy)
-    parsed = parse_reply(text, item.fields, ending, item.units)
+    parsed = parse_reply(text, item.fields, ending, item.units, item.curve_units)
     scores = {field.name: field.judge(parsed, policy.tolerance_of(item, field)) for field in item.asked}
     for field in item.asked:
         if rests_on_wrong_reads(field, scores):

@@ -1,6 +1,7 @@
 """Why a field got its verdict, where the numbers alone do not say."""
 
 from collections.abc import Mapping
+from typing import cast
 
 from plotchain._util.text import figure
 from plotchain.dataset import formulas
@@ -34,7 +35,8 @@ def explanation(name: str, fields: Mapping[str, FieldEntry], item: Item | None, 
         return _ON_THE_LIMIT
     sentences = []
     if item and has_read and name in item.derivations and field["cause"] in _FROM_OWN_READS:
-        own = formulas.evaluate(item.derivations[name], {read: other["answer"] for read, other in fields.items()})
+        reads = {read: other["answer"] for read, other in fields.items() if not isinstance(other["answer"], tuple)}
+        own = formulas.evaluate(item.derivations[name], cast(Mapping[str, float | None], reads))
         sentences.append(
             "The formula gives no number from the model's own reads, so the cause counts as both."
             if own is None

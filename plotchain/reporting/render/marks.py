@@ -39,7 +39,7 @@ class Read(NamedTuple):
 
     def marks(self, field: FieldEntry) -> Marks:
         truth, answer, allowed = field["truth"], field["answer"], field["allowed"]
-        if not self.scale:
+        if not self.scale or isinstance(truth, tuple) or isinstance(answer, tuple):
             return Marks(None, None if truth is None else self.place, [], None, None)
         on_scale = truth is not None and self.values[0] <= truth <= self.values[-1]
         at_truth = self._at(truth) if truth is not None and on_scale else None

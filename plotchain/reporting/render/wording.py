@@ -12,6 +12,10 @@ MISTAKE_WORDS = {
     "unit_prefix": "another unit prefix",
     "sign": "the other sign",
     "full_turn": "the same angle, one full turn away",
+    "swapped_axes": "x and y swapped",
+    "short": "only part of the curve",
+    "offset": "the right curve, shifted",
+    "mark_count": "too few or too many marks",
 }
 _STATUS_WORDS = {"truncated": "cut off", "error": "failed", "format": "unreadable format"}
 _CAUSE_WORDS = {"wrong_reads": "right on wrong reads", "checkpoint": "missed checkpoint", "guess": "wrong guess"}

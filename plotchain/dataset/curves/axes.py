@@ -1,0 +1,106 @@
+"""The axes on which a curve is drawn, and where they lie in its picture."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from plotchain._util.reading import to_number
+from plotchain._util.text import quoted
+
+Point = tuple[float, float]
+Points = tuple[Point, ...]
+Shape = Literal["line", "path", "points"]
+
+# In lengths of the axis. A wilder value stands here, and so does one that a log axis does not have.
+FAR_OUTSIDE = 1e4
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    """The values at the two ends of an axis. A log axis may be negative throughout."""
+
+    start: float
+    end: float
+    log: bool = False
+
+    def __post_init__(self) -> None:
+        if self.log and not (self.has(self.start) and self.has(self.end)):
+            raise ValueError(f"is logarithmic, so it cannot run from {self.start:g} to {self.end:g}")
+        if not 0 < abs(self.length) < math.inf:
+            raise ValueError(f"must have two different ends, not {self.start:g} and {self.end:g}")
+
+    @classmethod
+    def from_stored(cls, stored: object) -> "Axis":
+        if isinstance(stored, dict) and stored.keys() <= {"from", "to", "log"}:
+            start = to_number(stored.get("from"))
+            end = to_number(stored.get("to"))
+            log = stored.get("log", False)
+            if start is not None and end is not None and isinstance(log, bool):
+                return cls(start, end, log)
+        raise ValueError(f'must be like {{"from": 0.1, "to": 100, "log": true}}, not {quoted(stored)}')
+
+    def stored(self) -> dict[str, Any]:
+        return {"from": float(self.start), "to": float(self.end), "log": self.log}
+
+    @property
+    def length(self) -> float:
+        """In decades on a log axis. It is negative if the axis runs backwards."""
+        return self.drawn(self.end) - self.drawn(self.start)
+
+    def has(self, value: float) -> bool:
+        """Whether the value has a place on the axis, if that went on for ever."""
+        if not self.log:
+            return True
+        return value > 0 if self.start > 0 else value < 0
+
+    def drawn(self, value: float) -> float:
+        return math.log10(abs(value)) if self.log else value
+
+    def share(self, value: float) -> float:
+        """How far along the axis a value lies: 0 at its start and 1 at its end."""
+        drawn = self.drawn(value) if self.has(value) else -math.inf
+        share = (drawn - self.drawn(self.start)) / self.length
+        return max(-FAR_OUTSIDE, min(FAR_OUTSIDE, share))
+
+    def value(self, share: float) -> float:
+        drawn = self.drawn(self.start) + share * self.length
+        if not self.log:
+            return max(-1e308, min(1e308, drawn))
+        return math.copysign(10 ** min(drawn, 308), self.start)
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Three corners of the axes, as fractions of the picture from its top left. A scan may be skewed."""
+
+    origin: Point
+    x_end: Point
+    y_end: Point
+
+    def place(self, along_x: float, along_y: float) -> Point:
+        """Where a point lies in the picture, given its shares of the two axes."""
+        across, down = (
+            origin + along_x * (x_end - origin) + along_y * (y_end - origin)
+            for origin, x_end, y_end in zip(self.origin, self.x_end, self.y_end, strict=True)
+        )
+        return across, down
+
+
+def ordered_by_x(points: Sequence[Point]) -> Points:
+    """Points of one x stay in the order in which the line runs through them, whichever way it was listed."""
+    is_backwards = points[0][0] > points[-1][0]
+    return tuple(sorted(reversed(points) if is_backwards else points, key=lambda point: point[0]))
+
+
+def thinned(points: Points, most: int) -> Points:
+    """Fewer points that look the same when drawn: the first, last, lowest and highest of each short run."""
+    if len(points) <= most:
+        return points
+    run = math.ceil(len(points) / (most // 4))
+    kept: set[int] = set()
+    for first in range(0, len(points), run):
+        positions = range(first, min(first + run, len(points)))
+        by_height = sorted(positions, key=lambda position: points[position][1])
+        kept |= {first, positions[-1], by_height[0], by_height[-1]}
+    return tuple(points[position] for position in sorted(kept))

@@ -1,0 +1,111 @@
+"""Distances to a line of straight segments, in time that grows little faster than the number of points.
+
+A place in the plane is a complex number.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Places = NDArray[np.complex128]
+Lengths = NDArray[np.float64]
+
+_BRANCHES = 8
+_PLACES_AT_ONCE = 1024  # This bounds the memory where nothing can be ruled out early.
+_ROUNDING = 1e-12
+
+
+class Farthest(NamedTuple):
+    distance: float
+    position: int
+
+
+class _Chords(NamedTuple):
+    """Each chord stands for a run of segments, none of which strays from it by more than `slack`."""
+
+    starts: Places
+    steps: Places
+    inverses: Places
+    slack: Lengths
+
+
+class Polyline:
+    """The segments in a tree of ever shorter runs, so that a search skips the runs that cannot be nearest."""
+
+    def __init__(self, corners: Places) -> None:
+        self.corners = corners if len(corners) > 1 else np.repeat(corners, 2)
+        self._levels = [self._chords(1)]
+        while len(self._levels[0].starts) > _BRANCHES:
+            self._levels.insert(0, self._chords(_BRANCHES ** len(self._levels)))
+
+    def nearest_to(self, place: complex) -> complex:
+        segments = self._levels[-1]
+        offsets = _offsets(place - segments.starts, segments.steps, segments.inverses)
+        return complex(place - offsets[np.abs(offsets).argmin()])
+
+    def distances(self, places: Places) -> Lengths:
+        return self._search(places, only_above=None)
+
+    def farthest(self, places: Places, only_above: float = -1.0) -> Farthest | None:
+        """The place that is farthest from the line, if any is farther than `only_above`."""
+        found = None
+        # Each batch is spread over the whole list, so that the first gives a bound that spares the others most work.
+        batches = math.ceil(len(places) / _PLACES_AT_ONCE)
+        for first in range(batches):
+            distances = self._search(places[first::batches], only_above)
+            position = int(distances.argmax())
+            if distances[position] > only_above:
+                only_above = float(distances[position])
+                found = Farthest(only_above, first + position * batches)
+        return found
+
+    def _chords(self, run: int) -> _Chords:
+        last = len(self.corners) - 1
+        firsts = np.arange(0, last, run)
+        starts = self.corners[firsts]
+        steps = self.corners[np.minimum(firsts + run, last)] - starts
+        inverses = steps.conj() / np.maximum(np.abs(steps) ** 2, _ROUNDING**2)
+        if run == 1:
+            return _Chords(starts, steps, inverses, np.zeros(last))
+        own = np.arange(last) // run
+        strays = np.abs(_offsets(self.corners[:-1] - starts[own], steps[own], inverses[own]))
+        return _Chords(starts, steps, inverses, np.maximum.reduceat(strays, firsts))
+
+    def _search(self, places: Places, only_above: float | None) -> Lengths:
+        """The distance of each place. With `only_above`, one that cannot be the farthest may get minus infinity."""
+        # Two parallel lists: a place, and a run that may hold its nearest segment.
+        asking = np.arange(len(places))
+        runs = np.zeros(len(places), dtype=np.intp)
+        for chords in self._levels:
+            branches = np.minimum(runs * _BRANCHES + np.arange(_BRANCHES)[:, None], len(chords.starts))
+            exists = branches < len(chords.starts)
+            branches -= ~exists
+            from_start = places[asking] - chords.starts[branches]
+            to_chord = np.abs(_offsets(from_start, chords.steps[branches], chords.inverses[branches]))
+            if chords is self._levels[-1]:
+                return _least_of_each(len(places), asking, to_chord)
+            slack = chords.slack[branches]
+            at_least = to_chord - slack
+            at_most = _least_of_each(len(places), asking, np.minimum(to_chord + slack, np.abs(from_start)))
+            if only_above is not None:
+                only_above = max(only_above, _least_of_each(len(places), asking, at_least).max() - _ROUNDING)
+                at_most[at_most <= only_above] = -np.inf
+            may_be_nearest = exists & (at_least <= at_most[asking] + _ROUNDING)
+            runs = branches[may_be_nearest]
+            asking = asking[may_be_nearest.nonzero()[1]]
+        raise AssertionError("the last level returns")
+
+
+def _offsets(from_start: Places, steps: Places, inverses: Places) -> Places:
+    """From the nearest point of each segment to its place."""
+    along = np.minimum(np.maximum((from_start * inverses).real, 0), 1)
+    return from_start - along * steps
+
+
+def _least_of_each(places: int, asking: NDArray[np.intp], lengths: Lengths) -> Lengths:
+    least = np.full(places, np.inf)
+    np.minimum.at(least, asking, lengths.min(axis=0))
+    least[least == np.inf] = -np.inf
+    return least
