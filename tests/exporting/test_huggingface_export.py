@@ -37,7 +37,8 @@ def test_every_field_has_the_declared_schema(dataset, tmp_path):
     rows = exported(dataset, tmp_path / "out")
     features = json.loads((tmp_path / "out/README.md").read_text().split("features: ")[1].splitlines()[0])
     types = {"string": (str,), "bool": (bool,), "float64": (float, type(None))}
-    declared = {key["name"]: types[key["dtype"]] if "dtype" in key else dict for key in features[-1]["list"]}
+    types["struct"] = (dict, type(None))
+    declared = {key["name"]: types[key.get("dtype", "struct")] for key in features[-1]["list"]}
     for row in rows:
         assert list(row)[1:] == [feature["name"] for feature in features[1:]]
         for field in row["fields"]:
