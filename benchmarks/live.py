@@ -1,6 +1,7 @@
 """Live runs against a loopback server."""
 
 import math
+import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -21,7 +22,13 @@ def live_pytest() -> list[Figure]:
 
 
 def live_quick() -> list[Figure]:
-    return [_pytest("-n8", latency_s=0.2, limit=1.5), _pytest("--concurrency=8", latency_s=0.2, limit=1.25)]
+    """Start-up is a large part of so short a run, and varies. So each figure is a median."""
+    figures = []
+    for option in ("-n8", "--concurrency=8"):
+        runs = [_pytest(option, latency_s=0.2, limit=1.2) for _ in range(5)]
+        median = statistics.median(run.value for run in runs)
+        figures.append(next(run for run in runs if run.value == median))
+    return figures
 
 
 def live_record() -> list[Figure]:

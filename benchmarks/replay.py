@@ -1,15 +1,16 @@
 """Replay against what pytest itself costs, and at ten times the size."""
 
 import json
+import math
 import os
 import shutil
 import sys
 import tempfile
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from benchmarks.figures import Figure
-from benchmarks.timing import Command, medians
+from benchmarks.timing import Command, measure, medians
 from plotchain._util.installation import frozen_suite
 from plotchain.dataset.loading import INDEX, load_dataset
 from plotchain.dataset.manifest import write_manifest
@@ -22,6 +23,7 @@ from plotchain.running.request import build_requests
 from tests.support.workspace import CHECKOUT, PYTEST
 
 GPT41_MISSES = 142
+REASONING_OF_9_KB = "I follow the curve to the axis, and read it. " * 200
 BARE_TESTS = f"""
 import pytest
 
@@ -43,18 +45,36 @@ def replay() -> list[Figure]:
         shutil.copy(CHECKOUT / "pytest.ini", folder / "bare")  # So that both load the same plugins.
         ours, bare = medians([_replay_of(folder / "paper"), Command(PYTEST, 1, folder / "bare")], rounds=7)
     detail = f"{ours.seconds:.2f} s against {bare.seconds:.2f} s"
-    return [Figure("replay of the paper's GPT-4.1 / bare pytest", ours.seconds / bare.seconds, 1.5, detail)]
+    return [Figure("replay of the paper's GPT-4.1 / bare pytest", ours.seconds / bare.seconds, 1.3, detail)]
 
 
 def replay_scale() -> list[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
-        folders = [_recorded_copies(Path(scratch, str(copies)), copies) for copies in (1, 10)]
+        folders = [_recorded_suite(Path(scratch, str(items)), items) for items in (450, 4500)]
         small, large = medians(list(map(_replay_of, folders)), rounds=3)
     times = f"{large.seconds:.2f} s against {small.seconds:.2f} s"
     return [
         Figure("replay time, 4,500 items / 450", large.seconds / small.seconds, 11, times),
-        Figure("replay memory at 4,500 items, MB", large.megabytes, 200, f"{small.megabytes:.0f} MB at 450"),
+        Figure("replay memory at 4,500 items, MB", large.megabytes, 170, f"{small.megabytes:.0f} MB at 450"),
     ]
+
+
+def large_report() -> list[Figure]:
+    """The largest run that we know of, and then each command that opens its report."""
+    repeats = 10
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = _recorded_suite(Path(scratch), items=2500, repeats=repeats, reasoning=REASONING_OF_9_KB)
+        report = folder / "report.json"
+        plotchain = [sys.executable, "-m", "plotchain"]
+        commands = {
+            "run": Command([*_replay_of(folder).words, f"--repeats={repeats}"], status=1),
+            "accept": Command([*plotchain, "accept", report], 0, folder),
+            "export": Command([*plotchain, "export", "--format=csv", f"--report={report}", "--out=a.csv"], 0, folder),
+            "compare": Command([*plotchain, "compare", report, "baseline.json", "--out=comparison"], 0, folder),
+        }
+        usages = {name: measure(command) for name, command in commands.items()}
+    detail = ", ".join(f"{name} {usage.megabytes:.0f} MB in {usage.seconds:.0f} s" for name, usage in usages.items())
+    return [Figure("memory for 2,500 items with 10 replies of 9 kB each, MB", usages["run"].megabytes, 500, detail)]
 
 
 def _replay_of(folder: Path) -> Command:
@@ -62,23 +82,23 @@ def _replay_of(folder: Path) -> Command:
     return Command([*PYTEST, "--model=gpt-4.1", "--replay", *places], status=1)
 
 
-def _recorded_copies(folder: Path, copies: int) -> Path:
-    """The frozen suite so many times over, with invented replies of which a third are wrong."""
+def _recorded_suite(folder: Path, items: int, repeats: int = 1, reasoning: str = "") -> Path:
+    """The frozen suite over and over, with invented replies of which a third are wrong."""
     lines = list(map(json.loads, (frozen_suite() / INDEX).read_text(encoding="utf-8").splitlines()))
     entries = []
-    for copy in range(copies):
+    for copy in range(math.ceil(items / len(lines))):
         shutil.copytree(frozen_suite() / "images", folder / "dataset" / str(copy) / "images")
         entries += [
             line | {"id": f"{line['id']}_{copy}", "image_path": f"{copy}/{line['image_path']}"} for line in lines
         ]
-    (folder / "dataset" / INDEX).write_text("".join(json.dumps(entry) + "\n" for entry in entries))
+    (folder / "dataset" / INDEX).write_text("".join(json.dumps(entry) + "\n" for entry in entries[:items]))
     write_manifest(folder / "dataset", suite="v1")
-    recording, header = (
-        Recording(folder / "cassettes", Model.parse("gpt-4.1")),
-        Header("openai", "gpt-4.1", None, asdict(Settings())),
-    )
-    for number, request in enumerate(build_requests(load_dataset(folder / "dataset"))):
-        answers = {name: truth * (1 if number % 3 else 2) for name, truth in request.item.truth.items()}
-        reply = Reply(json.dumps(answers), input_tokens=1000 + number, output_tokens=100, latency_s=2.0)
-        recording.store(header, request, Cassette.of(request, reply, header))
+    recording = Recording(folder / "cassettes", Model.parse("gpt-4.1"))
+    header = Header("openai", "gpt-4.1", None, asdict(Settings()))
+    for number, first in enumerate(build_requests(load_dataset(folder / "dataset"))):
+        answers = {name: truth * (1 if number % 3 else 2) for name, truth in first.item.truth.items()}
+        reply = Reply(reasoning + json.dumps(answers), input_tokens=1000 + number, output_tokens=100, latency_s=2.0)
+        for repeat in range(repeats):
+            request = replace(first, repeat=repeat)
+            recording.store(header, request, Cassette.of(request, reply, header))
     return folder
