@@ -33,6 +33,7 @@ _REFUSED = {
     "a gzip archive": rb"\x1f\x8b",
 }
 _BYTES_LOOKED_AT = 4096
+_PDF_HEADER_WITHIN = 1024
 
 
 def format_of(image: bytes) -> str:
@@ -46,6 +47,11 @@ def format_of(image: bytes) -> str:
     if other := _first_match(_REFUSED, image):
         raise ValueError(f"is {other}, which is not read as a picture; export the plot as PNG")
     raise ValueError("is not a PNG, JPEG or WebP image, nor a TIFF, BMP, GIF or HEIC one")
+
+
+def is_pdf(content: bytes) -> bool:
+    """Viewers let other bytes, such as the header of a download, stand before a PDF's own."""
+    return b"%PDF-" in content[:_PDF_HEADER_WITHIN] and _first_match(_READ, content) is None
 
 
 def _first_match(signatures: dict[str, bytes], image: bytes) -> str | None:

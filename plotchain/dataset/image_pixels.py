@@ -15,6 +15,7 @@ from typing import Any
 from PIL import ExifTags, Image, ImageFile, ImageSequence, JpegImagePlugin
 
 from plotchain._util import limits
+from plotchain.dataset.boxes import Box
 from plotchain.dataset.image_formats import MEDIA_TYPES, format_of
 from plotchain.dataset.image_metadata import Stripped, strip
 
@@ -100,6 +101,18 @@ def shrunk(image: bytes) -> bytes:
         small = _plain(picture, reduction=max(1, max(picture.size) // (2 * _PREVIEW_SIDE)))
     small.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE))
     return _encoded(_upright(small, turn), format="WEBP", quality=80, method=0)
+
+
+def cut(image: bytes, box: Box, longest_side: int | None = None) -> bytes:
+    """Cuts a part out of the upright picture. One that is brought to a size is a PNG, and a photo's crop a JPEG."""
+    with _opened(image) as (picture, turn):
+        whole = _upright(_plain(picture), turn)
+        part = whole.crop(box.in_pixels(*whole.size))
+    if longest_side:
+        width, height = (max(1, round(side * longest_side / max(part.size))) for side in part.size)
+        return _encoded(part.resize((width, height), Image.Resampling.LANCZOS), format="PNG")
+    is_photo = format_of(image) in ("JPEG", "HEIC")
+    return _encoded(part, **_HIGH_QUALITY_JPEG) if is_photo else _encoded(part, format="PNG")
 
 
 def upright_size(image: bytes) -> tuple[int, int]:

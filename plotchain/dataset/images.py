@@ -5,6 +5,8 @@ import re
 import stat
 import sys
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from plotchain._util.text import quoted
 from plotchain.dataset.image_formats import MEDIA_TYPES, format_of
 
 _NOT_A_FILE = "is a folder, a device or a pipe, and not a file"
+_BYTES_THAT_TELL_A_FORMAT = 4096
 
 
 def media_type(image: bytes) -> str:
@@ -94,17 +97,39 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFD", readable).casefold()
 
 
-def read_checked(path: Path, *, decode: bool) -> bytes:
-    """Reads a picture's file, or raises a ValueError that says what is wrong. `decode` also checks its pixels."""
+@contextmanager
+def _as_read_error() -> Iterator[None]:
     try:
+        yield
+    except OSError as error:
+        raise ValueError(f"cannot be read: {error.strerror}") from error
+
+
+def version_of(path: Path) -> tuple[int, ...]:
+    """Changes whenever the file does, so that it can be part of a cache's key."""
+    with _as_read_error():
+        status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def first_bytes(path: Path) -> bytes:
+    with _as_read_error(), path.open("rb") as stream:
+        return stream.read(_BYTES_THAT_TELL_A_FORMAT)
+
+
+def read_within(path: Path, most_bytes: int) -> bytes:
+    with _as_read_error():
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise ValueError(_NOT_A_FILE)
-        if status.st_size > limits.IMAGE_BYTES:
-            raise ValueError(f"is over the limit of {limits.IMAGE_BYTES:,} bytes")
-        image = path.read_bytes()
-    except OSError as error:
-        raise ValueError(f"cannot be read: {error.strerror}") from error
+        if status.st_size > most_bytes:
+            raise ValueError(f"is over the limit of {most_bytes:,} bytes")
+        return path.read_bytes()
+
+
+def read_checked(path: Path, *, decode: bool) -> bytes:
+    """Reads a picture's file, or raises a ValueError that says what is wrong. `decode` also checks its pixels."""
+    image = read_within(path, limits.IMAGE_BYTES)
     format_of(image)
     if decode:
         from plotchain.dataset import image_pixels

@@ -1,16 +1,20 @@
 """One plot, what is asked about it, and the right answers."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import quoted, sha256, suggestion
+from plotchain.dataset.boxes import Box
 from plotchain.dataset.fields.curve import CurveField
 from plotchain.dataset.fields.field import Field
 from plotchain.dataset.tolerance import Tolerance
+from plotchain.dataset.views import View, detail
 
 UNRATED = "unrated"
 
@@ -22,8 +26,8 @@ class Item:
     id: str
     family: str
     difficulty: str
-    image: Path
-    image_sha256: str
+    image: Path  # the file, which may be a PDF
+    image_sha256: str  # of the file, or of the view if there is one
     question: str
     prompt: str
     asked: tuple[Field, ...]  # the final fields, and then the checkpoints
@@ -34,6 +38,7 @@ class Item:
     reads: Mapping[str, Any]
     raw_floats: bool
     line: int
+    view: View | None = None
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -85,11 +90,48 @@ class Item:
                 return field
         raise PlotChainError(f"item {quoted(self.id)} has no field {quoted(name)}; {suggestion(name, self.fields)}")
 
+    @property
+    def file_sha256(self) -> str:
+        return self.view.file_sha256 if self.view else self.image_sha256
+
     def read_image(self) -> bytes:
+        """The item's picture. Of a PDF that is the rendered page, and of a cropped picture the crop."""
+        return _picture(self.image, self.view) if self.view else _unchanged(self.image, self.image_sha256)
+
+    def read_detail(self, box: Sequence[float], longest_side: int = 1024) -> bytes:
+        """A part of the picture as a PNG, enlarged from the best source. A PDF is rendered anew for it.
+
+        `box` is left, top, right and bottom, as fractions of the picture. A bad one raises a ValueError.
+        """
         try:
-            image = self.image.read_bytes()
-        except OSError as error:
-            raise PlotChainError(f"{self.image}: cannot read: {error.strerror}") from error
-        if sha256(image) != self.image_sha256:
-            raise PlotChainError(f"{self.image}: has changed since the dataset was loaded")
-        return image
+            part = Box.checked(box)
+        except ValueError as error:
+            raise ValueError(f"the box {error}") from None
+        with _naming(self.image):
+            return detail(_unchanged(self.image, self.file_sha256), self.view, part, longest_side)
+
+
+@lru_cache(maxsize=16)  # A call, its estimate and its repeats all ask for the same picture.
+def _picture(path: Path, view: View) -> bytes:
+    with _naming(path):
+        return view.picture(_unchanged(path, view.file_sha256))
+
+
+def _unchanged(path: Path, expected_sha256: str) -> bytes:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise PlotChainError(f"{path}: cannot read: {error.strerror}") from error
+    if sha256(content) != expected_sha256:
+        raise PlotChainError(f"{path}: has changed since the dataset was loaded")
+    return content
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise PlotChainError(f"{path}: {error}") from None
+    except MemoryError:
+        raise PlotChainError(f"{path}: is too large for this machine's memory") from None

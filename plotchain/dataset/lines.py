@@ -9,7 +9,7 @@ from typing import Any
 
 from plotchain._util import limits
 from plotchain._util.reading import describe, parse_object, to_number
-from plotchain._util.text import quoted, sha256, suggestion
+from plotchain._util.text import quoted, suggestion
 from plotchain.dataset import formulas, images
 from plotchain.dataset.curve_lines import OtherCurves, curve_keywords, described_curves
 from plotchain.dataset.fields.curve import CurveField
@@ -18,6 +18,7 @@ from plotchain.dataset.fields.number import NumberField
 from plotchain.dataset.item import UNRATED, Item
 from plotchain.dataset.prompt import prompt_for
 from plotchain.dataset.tolerance import Tolerance, parse_tolerance
+from plotchain.dataset.views import BadKey, View, read_view
 
 _IMAGE_PATH = re.compile(r'"image_path"\s*:\s*"([^"]*)')
 _SEPARATOR = re.compile(r"\\\\|\\/|\\(?!u[0-9a-fA-F]{4})")
@@ -62,7 +63,7 @@ class ItemReader:
         self.id = self._name("id", entry.get("id"))
         family = self._name("type", entry.get("type") or "plots")
         difficulty = self._name("difficulty", generation.get("difficulty") or entry.get("difficulty") or UNRATED)
-        image, image_sha256 = self._image(entry.get("image_path"))
+        image, image_sha256, view = self._image(entry)
         truths = self._truth(entry)
         fields = self._fields(entry, generation, truths)
         question, prompt = self._wording(entry, fields)
@@ -87,6 +88,7 @@ class ItemReader:
             reads=_reads(entry),
             raw_floats=entry.get("comparison") == "raw_floats",
             line=line_number,
+            view=view,
         )
         return None if self.problems else item
 
@@ -132,16 +134,19 @@ class ItemReader:
         self.problems.append(problem)
         self.subjects[problem] = self._key_names.get(key, key), name
 
-    def _image(self, written: object) -> tuple[Path, str]:
+    def _image(self, entry: dict[str, Any]) -> tuple[Path, str, View | None]:
+        written = entry.get("image_path")
         if not isinstance(written, str) or not written.strip():
             self._complain("image_path", written, "a path")
-            return Path(), ""
+            return Path(), "", None
         try:
             path = images.locate(self._real_root, written)
-            return path, sha256(images.read_checked(path, decode=self._decode_image))
+            return path, *read_view(path, entry, decode=self._decode_image)
+        except BadKey as error:
+            self._note(error.key, str(error))
         except ValueError as error:
             self._note("image_path", f"image {quoted(written)} {error}")
-            return Path(), ""
+        return Path(), "", None
 
     def _truth(self, entry: dict[str, Any]) -> Truths:
         written = entry.get("ground_truth")

@@ -90,7 +90,7 @@ def load_dataset(
     real_root = os.path.realpath(root)
     items, notices = _read_items(root / INDEX, real_root, decode_images=verify and manifest is None)
     if verify and manifest:
-        known = {str(item.image)[len(real_root) + 1 :].replace(os.sep, "/"): item.image_sha256 for item in items}
+        known = {str(item.image)[len(real_root) + 1 :].replace(os.sep, "/"): item.file_sha256 for item in items}
         if problems := checksum_problems(root, known):
             more = f" (and {len(problems) - 1} more)" if problems[1:] else ""
             raise PlotChainError(f"{problems[0]}{more}; restore it, or delete {MANIFEST} if the change is meant")

@@ -11,6 +11,7 @@ from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import LFS_POINTER, is_lfs_pointer, read_object, read_text
 from plotchain._util.text import printable, sha256
 from plotchain.dataset import images
+from plotchain.dataset.image_formats import is_pdf
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -66,7 +67,8 @@ def _difference(root: Path, name: str, expected: str) -> str | None:
 
 def _damage(picture: Path) -> str | None:
     try:
-        images.read_checked(picture, decode=True)
+        if not is_pdf(images.first_bytes(picture)):  # A PDF was opened when its item was read.
+            images.read_checked(picture, decode=True)
     except ValueError as error:
         return str(error)
     return None

@@ -89,7 +89,6 @@ def test_another_format_is_sent_as_a_png_of_the_same_pixels(tmp_path, case):
         (b'<?xml version="1.0"?>\n<!DOCTYPE svg PUBLIC "">\n<svg/>', "is an SVG drawing.*export the plot as PNG"),
         (b'\xef\xbb\xbf<svg xmlns="http://www.w3.org/2000/svg"/>', "is an SVG drawing"),
         (b"<!DOCTYPE html><html><svg/></html>", "is an HTML page"),
-        (saved(RED, "PDF"), "is a PDF file"),
         (saved(RED, "EPS"), "is a PostScript or EPS file"),
         (b"\0\0\0\x1cftypmif1\0\0\0\0mif1avifmiaf", "is an AVIF image"),
         (b"", "is empty"),
