@@ -16,6 +16,7 @@ BENCHMARKS = {
     "reference_speed": "suite",
     "page": "page",
     "small_files": "small_files",
+    "reward_speed": "reward",
     "gate": "gate",
     "small_gate": "gate",
     "fixed_baseline": "gate",

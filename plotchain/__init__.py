@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from plotchain.reporting.storage import load_report
     from plotchain.running.evaluate import evaluate
     from plotchain.scoring.policy import Policy, load_policy
+    from plotchain.scoring.reward import reward
     from plotchain.scoring.score import FieldScore, Score, score_reply
     from plotchain.suites.generator import generate
 
@@ -45,6 +46,7 @@ __all__ = [
     "load_dataset",
     "load_policy",
     "load_report",
+    "reward",
     "score_reply",
 ]
 
@@ -61,6 +63,7 @@ _HOMES = {
     "reporting.storage": ("load_report",),
     "running.evaluate": ("evaluate",),
     "scoring.policy": ("Policy", "load_policy"),
+    "scoring.reward": ("reward",),
     "scoring.score": ("FieldScore", "Score", "score_reply"),
     "suites.generator": ("generate",),
 }

@@ -11,11 +11,19 @@ from plotchain.running.selection import Selection
 
 _OPTIONS = options_of(Selection) + [option for option in options_of(Judging) if option.keyword in ("policy", "report")]
 _SELECTING = {option.keyword for option in options_of(Selection)}
-_KEYWORDS_OF_FORMAT = {"sheet": _SELECTING, "huggingface": _SELECTING | {"policy"}, "csv": {"report", "dataset"}}
+_KEYWORDS_OF_FORMAT = {
+    "sheet": _SELECTING,
+    "huggingface": _SELECTING | {"policy"},
+    "chat": _SELECTING | {"policy"},
+    "csv": {"report", "dataset"},
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    formats = "sheet: pictures and prompts to answer; huggingface: an image folder; csv: the fields of a --report"
+    formats = (
+        "sheet: pictures and prompts to answer; huggingface: an image folder; chat: conversations to train on; "
+        "csv: the fields of a --report"
+    )
     parser.add_argument("--format", choices=list(_KEYWORDS_OF_FORMAT), required=True, help=formats)
     parser.add_argument("--out", type=Path, required=True, metavar="PATH", help="a new folder, or for csv a file")
     declare(parser.add_argument, _OPTIONS)
@@ -47,6 +55,7 @@ def _export_report(given: Given, out: Path) -> int:
 
 
 def _export_items(given: Given, kind: str, out: Path) -> int:
+    from plotchain.exporting.chat import write_conversations
     from plotchain.exporting.huggingface import write_image_folder
     from plotchain.exporting.sheet import write_sheet
     from plotchain.scoring.policy import load_policy
@@ -57,5 +66,6 @@ def _export_items(given: Given, kind: str, out: Path) -> int:
     if kind == "sheet":
         write_sheet(items, out)
     else:
-        write_image_folder(items, load_policy(read(Judging, given).policy, dataset), out)
+        write = write_conversations if kind == "chat" else write_image_folder
+        write(items, dataset, load_policy(read(Judging, given).policy, dataset), out)
     return len(items)

@@ -21,7 +21,7 @@ def dataset(tmp_path):
 
 
 def exported(dataset, out):
-    write_image_folder(dataset.items, POLICY, out)
+    write_image_folder(dataset.items, dataset, POLICY, out)
     return [json.loads(text) for text in (out / "metadata.jsonl").read_text().splitlines()]
 
 

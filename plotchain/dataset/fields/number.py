@@ -34,6 +34,18 @@ class NumberField(Field):
     raw_floats: bool = False  # the paper's rule for an answer on the limit
     read: Mapping[str, Any] | None = None  # the field's entry in `reads`, which lists its neighbours' values
 
+    @classmethod
+    def from_columns(cls, columns: Mapping[str, Any]) -> tuple["NumberField", Tolerance]:
+        """The field and its tolerance, from an entry in the `fields` of an exported row."""
+        field = cls(
+            name=columns["name"],
+            unit=columns["unit"],
+            checkpoint=columns["checkpoint"],
+            truth=columns["truth"],
+            period=columns.get("period"),
+        )
+        return field, Tolerance(columns["absolute_tolerance"] or 0, columns["relative_tolerance"] or 0)
+
     def judge(self, answers: Answers, tolerance: Tolerance) -> FieldScore:
         answer: float | None = answers.values[self.name]
         abstained = self.name in answers.nulls
