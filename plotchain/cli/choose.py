@@ -48,20 +48,23 @@ def run(args: argparse.Namespace) -> int:
 
 def _conclude(rounds: "Rounds", within: float, out: Path) -> None:
     from plotchain.reporting.comparison import compare_reports
-    from plotchain.reporting.render import comparison_files, comparison_tables, terminal
+    from plotchain.reporting.render import comparison_files, comparison_findings
+    from plotchain.reporting.render.opening import typed
     from plotchain.reporting.storage import write_report
 
     reports = [report for _, report in rounds.finishers]
     comparison = compare_reports(reports, [candidate.name for candidate, _ in rounds.finishers], within=within)
     for run in comparison["leaderboard"]:
-        write_report(reports[run["position"]], out / "reports" / f"{safe_name(run['name'])}.json")
+        write_report(reports[run["position"]], _report_path(out, run["name"]))
     items = {item.id: item for item in rounds.dataset}
-    comparison_files.write_comparison(comparison, reports, [items] * len(reports), out, choosing=rounds.gaps)
-    print("\n".join(terminal.table_lines(comparison_tables.leaderboard(comparison))), end="\n\n")
+    chosen_report = typed(_report_path(out, comparison["choice"]["name"]))
+    opening = comparison_findings.choice_opening(comparison, rounds.gaps, chosen_report)
+    comparison_files.write_comparison(comparison, reports, [items] * len(reports), out, opening, is_choice=True)
+    print("\n".join(opening.lines()), end="\n\n")
     cost = dollars(rounds.spent_usd) if rounds.is_cost_known else f"at least {dollars(rounds.spent_usd)}"
-    lines = [
-        f"{counted(rounds.calls, 'call')} made, for {cost}",
-        *rounds.gaps,
-        f"page: {out / comparison_files.PAGE_NAME}",
-    ]
-    print("\n".join(map(printable, [*lines, comparison["choice"]["reason"]])))
+    print(f"{counted(rounds.calls, 'call')} made, for {cost}")
+    print(printable(f"page: {out / comparison_files.PAGE_NAME}"))
+
+
+def _report_path(out: Path, name: str) -> Path:
+    return out / "reports" / f"{safe_name(name)}.json"

@@ -8,6 +8,8 @@ from plotchain._util.options import declare, given_as_flags, options_of, read
 from plotchain._util.text import printable
 from plotchain.reporting.gate.limits import Margin
 
+_NO_PLOTS = "The dataset was not found, so the page has no plots or questions. To see them, add --dataset=PATH."
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -17,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dataset", type=Path, metavar="PATH", help="to show its plots, if it is not where the reports say"
     )
+    parser.add_argument("-v", "--verbose", action="store_true", help="print every table, and not only the leaderboard")
     declare(parser.add_argument, options_of(Margin))
 
 
@@ -32,10 +35,12 @@ def run(args: argparse.Namespace) -> int:
     items = [find_dataset(report, path, args.dataset).items for report, path in zip(reports, args.reports, strict=True)]
     if args.dataset and not any(items):
         raise PlotChainError(f"{args.dataset}: none of the reports was made on this dataset as it is now")
-    comparison_files.write_comparison(comparison, reports, items, args.out)
-    print("\n".join(map(printable, comparison_findings.conclusion(comparison))), end="\n\n")
-    for table in [*comparison_tables.main_tables(comparison), *comparison_tables.breakdowns(comparison)]:
-        print("\n".join(terminal.table_lines(table)), end="\n\n")
-    for line in [*comparison_findings.warnings(comparison), f"page: {args.out / comparison_files.PAGE_NAME}"]:
-        print(printable(line))
+    notes = [] if any(items) else [_NO_PLOTS]
+    opening = comparison_findings.comparison_opening(comparison, notes)
+    comparison_files.write_comparison(comparison, reports, items, args.out, opening)
+    print("\n".join(opening.lines()), end="\n\n")
+    details = comparison_tables.details(comparison) if args.verbose else []
+    for table in [comparison_tables.leaderboard(comparison), *details]:
+        print(table.title, *terminal.table_lines(table), sep="\n", end="\n\n")
+    print(printable(f"page: {args.out / comparison_files.PAGE_NAME}"))
     return ExitStatus.PASSED

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from plotchain.reporting.finding import find_dataset
-    from plotchain.reporting.render import comparison_files, terminal, trend_files
+    from plotchain.reporting.render import comparison_files, terminal, trend_files, trend_findings
     from plotchain.reporting.storage import load_report
     from plotchain.reporting.trend import find_trend, oldest_first
 
@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     paths = [args.reports[position] for position in order]
     trend = find_trend(reports, list(map(str, paths)))
     trend_files.write_trend(trend, reports, find_dataset(reports[-1], paths[-1]).items, args.out)
-    print("\n".join(map(printable, trend_files.conclusion(trend))), end="\n\n")
-    print("\n".join(terminal.table_lines(trend_files.runs_table(trend))), end="\n\n")
+    print("\n".join(trend_findings.trend_opening(trend).lines()), end="\n\n")
+    print("\n".join(terminal.table_lines(trend_findings.runs_table(trend))), end="\n\n")
     print(printable(f"page: {args.out / comparison_files.PAGE_NAME}"))
     return ExitStatus.PASSED

@@ -1,5 +1,6 @@
 """What a run prints at its end."""
 
+import shlex
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,10 +9,12 @@ import pytest
 
 from plotchain._util.text import printable
 from plotchain.reporting.render import findings, run_summary
+from plotchain.reporting.render.run_opening import run_opening
 from plotchain.reporting.schema import Report
 from plotchain.running.run import Conclusion
 
 _ERRORS_SHOWN = 3
+_COLOURS = {"good": {"green": True}, "bad": {"red": True}, "unsure": {"yellow": True}, "neutral": {}}
 
 
 @dataclass(eq=False)
@@ -46,17 +49,22 @@ class Summary:
             terminalreporter.line(line)
 
     def _print_report(self, out: pytest.TerminalReporter, report: Report, conclusion: Conclusion) -> None:
-        out.section(printable(findings.title(report)))
-        for line in run_summary.summary(report):
-            out.line(line)
-        for line in findings.warnings(report) + conclusion.notes:
+        files = [path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path for path in conclusion.files]
+        opening = run_opening(report, shlex.quote(str(files[0])))
+        out.section(printable(opening.title))
+        for line in opening.lines():
+            is_headline = line == printable(opening.headline)
+            markup = {"bold": True, **_COLOURS[opening.mood]} if is_headline else {}
+            out.line(line, **markup)
+        out.line("")
+        if out.verbosity > 0:
+            details = run_summary.summary(report)
+        else:
+            cost = findings.cost(report["cost"])
+            details = [f"replies: {findings.origin(report)}; cost {cost}; -v shows all figures"]
+        for line in details:
+            out.line(printable(line))
+        for line in conclusion.notes:
             out.line(printable(line), yellow=True)
-        if report["gate"]:
-            verdict, *details = map(printable, findings.gate(report))
-            has_passed = report["gate"]["verdict"] == "pass"
-            out.line(verdict, bold=True, green=has_passed, red=not has_passed)
-            for line in details:
-                out.line(line)
-        path, *beside = conclusion.files
-        shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-        out.line(printable(f"report: {shown}, with {' and '.join(other.suffix for other in beside)} beside it"))
+        for name, path in zip(("report", "summary", "page"), files, strict=False):
+            out.line(printable(f"{name}: {path}"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import TypedDict
 
-from plotchain._util.text import counted, dollars, percent
+from plotchain._util.text import counted, dollars
 from plotchain.reporting import paired
 from plotchain.reporting.entries import replies_of
 from plotchain.reporting.pairing import both_answered, pair_items
@@ -84,23 +84,25 @@ class Contest:
         }
 
     def _reason(self, chosen: Contender, good: Sequence[Contender]) -> str:
-        passed = chosen.report["totals"]["items"]
         cost = cost_per_item(chosen.report)
         latency = chosen.report["latency"]["mean_s"]
-        if cost is not None:
+        near = f"whose pass rate is within {self._within:g} points of the best"
+        price = None if cost is None else f"{dollars(_PLOTS_PRICED * cost)} for {_PLOTS_PRICED:,} plots"
+        if len(good) == 1:
+            merit = f"it is the only run {near}"
+            if price:
+                merit += f", and costs {price}"
+        elif price:
             priced = " with a known price" if any(cost_per_item(one.report) is None for one in good) else ""
-            merit = (
-                f"at {dollars(_PLOTS_PRICED * cost)} for {_PLOTS_PRICED:,} plots it is the cheapest run{priced} that is"
-            )
+            merit = f"at {price}, it is the cheapest run{priced} {near}"
         elif latency is not None:
-            merit = f"its price is unknown, but at {latency:.2g} s a plot it is the fastest run that is"
+            merit = f"prices are unknown, but at {latency:.2g} s a plot it is the fastest run {near}"
         else:
-            merit = "its price and speed are unknown, but it is"
-        proof = "shown" if self._is_shown_good(chosen) else "not refuted, but not shown either,"
-        return (
-            f"Choose {chosen.name}, which passes {percent(passed['rate'])}: {merit} within {self._within:g} points of "
-            f"the best, and that is {proof} on {counted(passed['total'], 'item')}."
-        )
+            merit = f"prices and speeds are unknown, but it is a run {near}"
+        if self._is_shown_good(chosen):
+            return f"Choose {chosen.name}: {merit}."
+        items = counted(chosen.report["totals"]["items"]["total"], "item")
+        return f"Choose {chosen.name} for now: {merit}. It takes more than {items} to be sure that it is so close."
 
     def _points_behind(self, one: Contender, rival: Contender) -> float:
         outcomes = one.against(rival)

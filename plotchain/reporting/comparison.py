@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 from plotchain._util.errors import PlotChainError
 from plotchain._util.options import given_as_keywords, options_of, read
 from plotchain._util.text import printable
-from plotchain.reporting import paired, rates
+from plotchain.reporting import paired, rates, relative_errors
 from plotchain.reporting.choice import Choice, Contender, Contest, cost_per_item
 from plotchain.reporting.entries import brief
 from plotchain.reporting.error_ratio import error_ratio
@@ -17,6 +17,7 @@ from plotchain.reporting.gate.limits import DEFAULT_MARGIN, Margin
 from plotchain.reporting.naming import public_dataset, run_name, setting_changes
 from plotchain.reporting.pairing import LEAST_SHARED, ItemPair, Match, both_answered, check_comparable, pair_items
 from plotchain.reporting.precision import precision
+from plotchain.reporting.relative_errors import RelativeErrors
 from plotchain.reporting.schema import (
     AbsentValues,
     Causes,
@@ -52,6 +53,7 @@ class Standing(TypedDict):
     difficulties: dict[str, Rate]
     looks: dict[str, Rate]
     precision: Precision
+    relative_errors: RelativeErrors | None
     absent_values: AbsentValues
     stability: Stability
     mean_latency_s: float | None
@@ -189,6 +191,7 @@ def _standing(name: str, position: int, report: Report, shared: Sequence[ItemEnt
         "difficulties": rates.grouped(items, "difficulty", rates.item_rate),
         "looks": rates.grouped(items, "look", rates.item_rate),
         "precision": precision(items),
+        "relative_errors": relative_errors.of_numbers(items),
         "absent_values": absent_values(items),
         "stability": stability(items),
         "mean_latency_s": report["latency"]["mean_s"],

@@ -30,8 +30,8 @@ def error_sizes(items: Sequence[ItemEntry]) -> ErrorSizes:
     signed = [error for field in fields if "curve" not in field and (error := field["error"]) is not None]
     return {
         "fields": len(errors),
-        "median_error": _percentile(sizes, 0.5),
-        "p90_error": _percentile(sizes, 0.9),
+        "median_error": percentile(sizes, 0.5),
+        "p90_error": percentile(sizes, 0.9),
         # One wild answer would otherwise decide the mean.
         "bias": fmean(max(-SCALES[-1], min(SCALES[-1], error)) for error in signed) if signed else None,
     }
@@ -65,6 +65,6 @@ def _final(attempt: Attempt) -> Iterator[FieldEntry]:
     return (field for field in attempt["fields"].values() if not field["checkpoint"])
 
 
-def _percentile(ordered: Sequence[float], share: float) -> float:
+def percentile(ordered: Sequence[float], share: float) -> float:
     below, beyond = divmod(share * (len(ordered) - 1), 1)
     return ordered[int(below)] * (1 - beyond) + ordered[min(int(below) + 1, len(ordered) - 1)] * beyond

@@ -56,7 +56,7 @@ def summarize(items: Sequence[ItemEntry], failed_attempts_usd: float = 0.0, unpr
 
 
 def absent_values(items: Sequence[ItemEntry]) -> AbsentValues:
-    final = _final_fields(items)
+    final = final_fields(items)
     return {
         "invented": _share([field["answer"] is not None for field in final if field["truth"] is None]),
         "abstained": _share([field["abstained"] for field in final if field["truth"] is not None]),
@@ -91,7 +91,7 @@ def _whole_cost(costs: Sequence[float | None]) -> float | None:
 
 
 def _causes(items: Sequence[ItemEntry]) -> Causes:
-    final = _final_fields(items)
+    final = final_fields(items)
     counts = Counter(field["cause"] for field in final)
     mistakes = Counter(field["mistake"] for field in final)
     return {
@@ -107,7 +107,7 @@ def _causes(items: Sequence[ItemEntry]) -> Causes:
     }
 
 
-def _final_fields(items: Sequence[ItemEntry]) -> list[FieldEntry]:
+def final_fields(items: Sequence[ItemEntry]) -> list[FieldEntry]:
     scored = (attempt for item in answered(items) for attempt in attempts(item))
     return [field for attempt in scored for field in attempt["fields"].values() if not field["checkpoint"]]
 

@@ -14,6 +14,7 @@ from plotchain.dataset.loading import Dataset
 from plotchain.models.names import DEFAULT_TAKE
 from plotchain.reporting.render import markdown
 from plotchain.reporting.render.file_kinds import RUN_PAGE_FILE, RUN_SUMMARY_FILE
+from plotchain.reporting.render.opening import typed
 from plotchain.reporting.schema import Report
 from plotchain.reporting.storage import REPORT_FILE, read_report_head, write_report
 from plotchain.running.options import ANSWER_SHEET, RunOptions
@@ -69,7 +70,7 @@ class ReportPlace:
     def write(self, report: Report, dataset: Dataset, baseline: Report | None) -> Written:
         outputs, notes = self._make_room(report)
         write_report(report, outputs.report)
-        write_text(outputs.markdown, RUN_SUMMARY_FILE, markdown.run_summary(report, baseline))
+        write_text(outputs.markdown, RUN_SUMMARY_FILE, markdown.run_summary(report, baseline, typed(outputs.report)))
         if not self._with_page:
             remove_if_ours(outputs.page, RUN_PAGE_FILE)  # It would show another run than the report beside it.
             return Written([outputs.report, outputs.markdown], notes)

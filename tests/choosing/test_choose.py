@@ -50,7 +50,7 @@ def test_it_names_the_cheaper_good_model_in_few_calls_and_a_later_run_reuses_the
     calls = Counter(seen.body["model"] for seen in server.seen)
     assert status == 0
     assert calls.total() <= 1140
-    assert output.splitlines()[-1] == choice(work)["reason"]
+    assert output.splitlines()[2] == choice(work)["reason"]
     assert choice(work).items() >= {"model": "gpt-4.1", "take": "default", "shown": True}.items()
     assert "$2.80 for 1,000 plots" in choice(work)["reason"]
     assert choice(work)["reason"] in (work.folder / "chosen/index.html").read_text()
@@ -74,7 +74,7 @@ def test_one_budget_holds_for_all_and_the_same_command_goes_on(choose, work, ser
 def test_few_items_leave_the_choice_unproven(choose, work):
     choose(*MODELS[:2], "--sample=20")
     assert choice(work)["shown"] is False
-    assert "not refuted, but not shown" in choice(work)["reason"]
+    assert "It takes more than 20 items to be sure" in choice(work)["reason"]
 
 
 @pytest.mark.parametrize("broken", ["--model=claude-sonnet-4-5", "--model=gpt-5.4"])

@@ -136,12 +136,13 @@ def test_each_probe_is_a_recording_of_its_own(work, server):
     assert given.image and "cp_high = 157" in given.prompt and "107" not in given.prompt
 
 
-def test_built_in_models_leave_no_cassettes_and_show_the_floor(work):
+def test_built_in_models_leave_no_cassettes_and_a_summary_is_short(work):
     run = work.plotchain("run", "--model=blind", f"--report={work.report}")
     assert run.report["totals"] == run.report["blind_floor"] and run.report["totals"]["items"]["total"] == 450
     assert run.status == 1 and not work.cassettes.exists()
-    summary = run.output[run.output.index("blind on v1") :]
-    assert "blind floor" in summary and len(summary.splitlines()) <= 24
+    summary = run.output[run.output.index("blind on suite v1") :]
+    assert "What to do next" in summary
+    assert len(summary.splitlines()) <= 18
 
 
 def test_bare_pytest_and_the_suite_never_mix(work):

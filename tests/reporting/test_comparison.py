@@ -8,7 +8,7 @@ import pytest
 from plotchain import PlotChainError, compare_reports, judge
 from plotchain.cli import main
 from plotchain.reporting.baseline_file import write_baseline
-from plotchain.reporting.render.comparison_findings import conclusion
+from plotchain.reporting.render.comparison_findings import comparison_opening
 from plotchain.reporting.storage import write_report
 from tests.support.browser import HOSTILE, hidden_columns, shown
 from tests.support.datasets import every_fourth_wrong, line, number_of, right, write_dataset, write_lines, wrong
@@ -46,11 +46,14 @@ def test_pairs_are_shown_in_the_order_given_and_lead_to_their_items(visit, work,
     old = report_of(work.dataset, lambda image: right(image) if number_of(image) == 11 else wrong(image), "gpt-old")
     new = report_of(work.dataset, lambda image: wrong(image) if number_of(image) == 11 else right(image), "gpt-new")
     old["settings"], new["settings"] = {"system": "Be brief."}, {"system": "Read the axes first."}
-    printed, out = compare(old, new, options=[f"--dataset={work.dataset}"]), work.folder / "out"
+    printed, out = compare(old, new, options=[f"--dataset={work.dataset}", "-v"]), work.folder / "out"
     page = visit(out / "index.html", width=360)
     for text in (printed, (out / "compare.md").read_text(), page.inner_text("main")):
-        assert "gpt-new passes significantly more items than gpt-old: +83.3 points, with 1 lost and 11 gained" in text
-        assert "gpt-old → gpt-new" in text and "-83.3" not in text and "significantly smaller" in text
+        assert "gpt-new reads these plots better than gpt-old." in text
+        assert "gpt-new did better on 11 items and worse on 1 item" in text
+        assert "The errors of gpt-new are clearly smaller" in text
+        assert "gpt-old → gpt-new" in text
+        assert "-83.3" not in text
         assert ("Be brief." in text) == (text == page.inner_text("main")), "only the page shows a prompt"
     (pair,) = json.loads((out / "compare.json").read_text())["pairs"]
     assert (pair["first"], pair["lost"], len(pair["lost_items"])) == ("gpt-old", 1, 1)
@@ -79,7 +82,8 @@ def test_errors_separate_two_runs_that_pass_everything_and_empty_charts_are_left
     compare(priced)
     assert (out / "accuracy_against_cost.png").exists()
     printed = compare(report_of(work.dataset, off_by(0.5), "gpt-fine"), report_of(work.dataset, off_by(4), "gpt-rough"))
-    assert "but the errors of gpt-rough are significantly larger: 8.00 times" in printed.splitlines()[0]
+    assert "gpt-fine reads these plots more precisely than gpt-rough" in printed
+    assert "The errors of gpt-rough are clearly larger: 8.00 times" in printed
     curves = [row["item_rate"] for row in rows_of(out / "tolerances.csv") if row["scale"] in ("0.25", "1")]
     assert curves == ["1.0", "1.0", "0.0", "1.0"]
     assert float(rows_of(out / "pairs.csv")[0]["error_ratio"]) == pytest.approx(8)
@@ -97,7 +101,7 @@ def test_an_accepted_baseline_pairs_by_content_with_a_dataset_that_changed(visit
 
 def test_reports_of_the_first_release_compare_and_a_bundled_suite_brings_its_plots(visit, work, compare):
     report = CHECKOUT / "tests/released/report-format-1.json"
-    assert "0 lost and 0 gained of 15" in compare(report, report)
+    assert "pass the very same items" in compare(report, report)
     page = visit(work.folder / "out/index.html")
     assert page.inner_text("#shown") == "15 of 15" and page.locator(".item img").count() == 3
 
@@ -108,7 +112,8 @@ def test_hostile_names_stay_text_in_every_format(visit, work, compare):
     reports[0]["caveats"] = [{"message": HOSTILE, "blocks_gate": True}]
     reports[0]["cost"]["usd"] = 0.08
     printed, out = compare(*reports), work.folder / "out"
-    assert "\x1b" not in printed and printed.startswith("gpt-test [2] and gpt-test [3] share the lead with 100.0%")
+    assert "\x1b" not in printed
+    assert "gpt-test [2] and gpt-test [3] share the lead" in printed
     rows = rows_of(out / "leaderboard.csv")
     assert [(row["run"][:12], row["passed"]) for row in rows] == [
         ("gpt-test [2]", "8"),
@@ -143,7 +148,7 @@ def test_a_run_that_lacks_one_reply_is_ranked_on_the_items_that_all_share(work):
     others = [report_of(work.dataset, passing_below(limit), f"gpt-{limit}") for limit in (20, 30)]
     comparison = compare_reports([*others, nearly_whole])
     assert [run["name"] for run in comparison["leaderboard"]] == ["gpt-best", "gpt-30", "gpt-20"]
-    assert conclusion(comparison)[0].startswith("gpt-best leads with 100.0% of shared items, significantly ahead of")
+    assert comparison_opening(comparison).conclusion.startswith("gpt-best reads these plots best")
 
 
 def test_runs_that_share_few_items_are_refused_but_a_sample_is_not(work):

@@ -7,6 +7,7 @@ import pytest
 from plotchain import PlotChainError, compare_reports, judge, load_report
 from plotchain.cli import main
 from plotchain.reporting.render import findings
+from plotchain.reporting.render.run_opening import run_opening
 from plotchain.reporting.storage import write_report
 from tests.support.datasets import every_fourth_wrong, line, number_of, right, write_dataset, write_lines, wrong
 from tests.support.reports import report_of
@@ -119,9 +120,9 @@ def test_a_shard_passes_against_its_own_baseline_after_rows_were_added(work):
 def test_collapsed_checkpoints_are_mentioned_and_fail_nothing(work):
     careless = report_of(work.dataset, lambda image: json.dumps({"width": 100 + number_of(image)}))
     careless["gate"] = judge(careless, report_of(work.dataset, right))
-    verdict, *details = findings.gate(careless)
-    assert verdict == "gate: PASS"
-    assert "items with all checkpoints right fell by 100.0 points" in details
+    opening = run_opening(careless)
+    assert opening.verdict == "gate: PASS"
+    assert opening.evidence[-1].text == "Items with all checkpoints right fell by 100.0 points."
 
 
 def test_a_floor_alone_does_not_speak_of_a_regression(work):

@@ -34,7 +34,7 @@ def gated(work):
 def test_the_address_holds_the_view_through_back_and_reload(visit, gated):
     page = visit(gated)
     assert shown(page)[:3] == ["item_007", "item_003", "item_000"]
-    assert page.get_attribute("#gate", "class") == "notice pass"
+    assert page.get_attribute("#conclusion", "class") == "notice good"
     page.select_option("[name=outcome]", "failing")
     assert shown(page) == ["item_007", "item_003"]
     page.select_option("[name=difficulty]", "clean")
@@ -142,10 +142,10 @@ def test_the_verdict_names_its_test_and_every_family_that_fell_and_how_the_takes
     page = visit(written(work, report, baseline))
     for text in (page.inner_text("main"), markdown.run_summary(report, baseline)):
         assert "gate: INCOMPLETE" in text and "p = 0.031, and the one-sided test needs 0.025" in text
-        assert "5 of 8 families fell" in text and "family4 (-1 +0)" in text
+        assert "5 of 8 families fell" in text and "family4 (1 lost, 0 gained)" in text
     assert "Be brief." in page.inner_text("#settings")
     assert "Read the axes first." in page.inner_text("#settings")
-    assert "family2 (-1 +0) and 2 more" in "".join(findings.gate(report))
+    assert "family2 (1 lost, 0 gained) and 2 more" in "".join(findings.gate(report))
 
 
 def test_a_large_picture_is_embedded_smaller_and_a_lost_one_is_named(visit, work):

@@ -40,7 +40,7 @@ def test_a_slide_that_passes_every_weekly_gate_is_found(visit, work, capsys):
     assert trend["drift"]["change_points"] == pytest.approx(-15)
     page = visit(work.folder / "out/index.html", "#outcome=lost")
     for text in (capsys.readouterr().out, (work.folder / "out/trend.md").read_text(), page.inner_text("main")):
-        assert "The pass rate is sliding: it went from 90.0% to 75.0% over 6 runs" in text
+        assert "gpt-test is getting worse: its pass rate went from 90.0% to 75.0% over 6 runs" in text
     assert len(shown(page)) == 15
 
 

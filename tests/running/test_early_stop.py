@@ -5,7 +5,7 @@ import pytest
 from benchmarks.deciding import early_verdicts
 from plotchain import PlotChainError, judge, load_report
 from plotchain.cli import main
-from plotchain.reporting.render import findings
+from plotchain.reporting.render.run_opening import run_opening
 from plotchain.reporting.storage import write_report
 from tests.support.datasets import number_of, right, write_dataset, wrong
 from tests.support.reports import report_of
@@ -27,10 +27,11 @@ def test_an_unchanged_model_passes_early_and_says_what_that_rules_out(evaluate, 
     report = evaluate(right, baseline=baseline, early_stop=5, report=work.report)
     assert report["gate"]["early_stop"].items() >= {"asked": 90, "of": ITEMS}.items()
     assert len(work.replies()) == 90
-    verdict, ruled_out, saved = findings.gate(report)[:3]
-    assert verdict == "gate: PASS after 90 of 200 items"
-    assert ruled_out.startswith("ruled out: a drop of 5 points overall, errors of 1.25 times the baseline's; not ruled")
-    assert saved == "stopping early saved 110 items"
+    opening = run_opening(report)
+    ruled_out, saved = (sentence.text for sentence in opening.evidence[-2:])
+    assert opening.verdict == "gate: PASS after 90 of 200 items"
+    assert ruled_out.startswith("Ruled out: a drop of 5 points overall, errors of 1.25 times the baseline's; not ruled")
+    assert saved == "Stopping early saved 110 items."
     assert judge(load_report(work.report), load_report(baseline)) == report["gate"]
     assert main(["accept", str(work.report)]) == 4
 
@@ -98,7 +99,7 @@ def test_under_pytest_the_items_not_needed_are_skipped_and_one_budget_holds(work
     run = work.pytest(*server.options(), f"--baseline={baseline}", "--early-stop=5", "-n4")
     assert run.status == 0
     assert "91 passed, 110 skipped" in run.lines[-1]
-    assert "stopping early saved 110 items, and about $0.31" in run.output
+    assert "Stopping early saved 110 items, and about $0.31" in run.output
     server.seen.clear()
     run = work.pytest(*server.options(), f"--baseline={baseline}", "--early-stop=5", "--take=poor", "--max-cost=0.113")
     assert run.status == 2

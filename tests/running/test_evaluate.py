@@ -100,7 +100,7 @@ def test_a_keyword_means_what_it_says_or_is_refused(evaluate, server, monkeypatc
 
 def test_a_label_names_the_run_in_its_summary_its_baseline_and_a_comparison(evaluate, work):
     old = evaluate(right, label="Last release", report=work.report)
-    assert (work.folder / "report.md").read_text().startswith("## PlotChain: Last release on dataset")
+    assert (work.folder / "report.md").read_text().startswith("## PlotChain: Last release on the dataset")
     main(["accept", str(work.report)])
     new = evaluate(right, label="New prompt", baseline="baseline.json")
     assert new["gate"]["baseline"] == "Last release"

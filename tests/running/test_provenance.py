@@ -11,6 +11,7 @@ import pytest
 from plotchain import PlotChainError, Response, judge, load_report
 from plotchain.cli import main
 from plotchain.reporting.render import findings
+from plotchain.reporting.render.run_opening import run_opening
 from tests.support.datasets import number_of, right, write_dataset, wrong
 from tests.support.standin import KEY, Http, success
 
@@ -83,7 +84,7 @@ def test_a_replay_passes_and_says_that_no_model_was_asked(hosted, work):
     day = hosted(report=work.report)["items"][0]["reply"]["recorded_at"][:10]
     note = f"(no model was asked; the replies were recorded {day})"
     assert findings.gate(hosted(baseline=accepted(work), replay=True))[0] == f"gate: PASS {note}"
-    assert findings.title(hosted(replay=True)).endswith(note)
+    assert note.strip("()") in run_opening(hosted(replay=True)).headline
 
 
 def test_a_resumed_take_does_not_outvote_a_model_that_now_misses_everything(hosted, work, server):

@@ -23,7 +23,7 @@ def test_repeats_are_recorded_resumed_costed_and_replayed(work, server, record):
     server.respond = lambda seen: read(seen.image)
     record()
     assert "16 calls to make" in record("--repeats=3", "--dry-run")[1]
-    live = work.pytest(*server.options(), "--repeats=3", "-n4")
+    live = work.pytest(*server.options(), "--repeats=3", "-n4", "-v")
     assert (live.status, len(server.seen), live.report["sources"]) == (
         1,
         24,

@@ -47,7 +47,7 @@ def judge_within(limits: GateLimits, report: Report, baseline: Report | None, of
     is_early = selected > len(report["items"])
     doubts = doubts_about(report)
     gaps = coverage.missing_replies(report)
-    regressions = [] if is_early else _below_the_floor(report, limits)
+    regressions = [] if is_early else below_the_floor(report, limits)
     unexplained = []
     cautions = []
     evidence = no_evidence()
@@ -104,7 +104,7 @@ def doubts_about(report: Report) -> list[str]:
     return ownership.doubts(report) + coverage.chosen_by_results(report)
 
 
-def _below_the_floor(report: Report, limits: GateLimits) -> list[str]:
+def below_the_floor(report: Report, limits: GateLimits) -> list[str]:
     """A reply that is missing counts as a pass here, so that an outage is never called a failure."""
     if limits.min_pass_rate is None or not report["items"]:
         return []

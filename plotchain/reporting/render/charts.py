@@ -116,7 +116,7 @@ def _leaderboard(axes: Axes, standings: Sequence[Standing]) -> None:
     whiskers = np.transpose(list(map(_whiskers, found)))
     bars = axes.barh(range(len(found)), list(map(_points, found)), 0.6, xerr=whiskers, color=_BLUE, capsize=3)
     axes.bar_label(bars, fmt="%.1f", padding=4)
-    _label_bars(axes, standings, "Items, with 95% intervals")
+    _label_bars(axes, standings, f"Of the {found[0]['total']:,} items that all answered, with 95% intervals")
 
 
 def _final_against_checkpoints(axes: Axes, standings: Sequence[Standing]) -> None:

@@ -4,7 +4,7 @@ import base64
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from plotchain._util.csv_files import table_kind, write_csv
 from plotchain._util.text import printable
@@ -16,19 +16,15 @@ from plotchain.reporting.render.comparison_csv import CSV_FILES
 from plotchain.reporting.render.file_kinds import COMPARISON_FILE, COMPARISON_PAGE_FILE, COMPARISON_SUMMARY_FILE
 from plotchain.reporting.render.html import write_page
 from plotchain.reporting.render.item_list import ItemList, ShownRun
+from plotchain.reporting.render.opening import Opening
 from plotchain.reporting.render.pictures import image_url
+from plotchain.reporting.render.tables import Table
 from plotchain.reporting.schema import Report
 
 PAGE_NAME = "index.html"
 _JSON_NAME = "compare.json"
 _MARKDOWN_NAME = "compare.md"
 _IDS_SHOWN = 30
-_NO_PLOTS = "Reports hold no pictures. To see the plots and questions here, pass compare the --dataset."
-
-
-class _Opening(NamedTuple):
-    conclusion: list[str]
-    warnings: list[str]
 
 
 def check_folder(out: Path, chart_names: Iterable[str] = ()) -> None:
@@ -46,29 +42,28 @@ def write_comparison(
     reports: Sequence[Report],
     items: Sequence[Mapping[str, Item]],
     out: Path,
-    choosing: Sequence[str] | None = None,
+    opening: Opening,
+    *,
+    is_choice: bool = False,
 ) -> None:
-    """`reports` are in the order given, and `items` has those of each whose plots are at hand.
-
-    `choosing` is given by `choose`, and says what kept it from finishing, if anything did.
-    """
+    """`reports` are in the order given, and `items` has those of each whose plots are at hand."""
     drawn = charts.draw_all(comparison["leaderboard"])
     shown = {name: png for name, png in drawn.items() if png}
     check_folder(out, shown)
     chart_file = _chart_kind(out / PAGE_NAME)
-    conclusion = comparison_findings.conclusion(comparison, choosing=choosing is not None)
-    opening = _Opening(conclusion, [*(choosing or ()), *comparison_findings.warnings(comparison)])
+
+    ranking = comparison_tables.candidates(comparison) if is_choice else comparison_tables.leaderboard(comparison)
 
     write_text(out / _JSON_NAME, COMPARISON_FILE, json.dumps(comparison, indent=1) + "\n")
     for table in CSV_FILES:
         write_csv(out / table.name, table.columns, table.rows(comparison))
-    write_text(out / _MARKDOWN_NAME, COMPARISON_SUMMARY_FILE, _markdown(comparison, opening))
+    write_text(out / _MARKDOWN_NAME, COMPARISON_SUMMARY_FILE, _markdown(comparison, opening, ranking))
     for name, png in shown.items():
         with replacing(out / f"{name}.png", chart_file) as stream:
             stream.buffer.write(png)
     for name in drawn.keys() - shown.keys():
         remove_if_ours(out / f"{name}.png", chart_file)  # It would show an earlier comparison.
-    _write_page(out / PAGE_NAME, comparison, opening, reports, items, shown)
+    _write_page(out / PAGE_NAME, comparison, opening, ranking, reports, items, shown)
 
 
 def _chart_kind(page: Path) -> FileKind:
@@ -83,13 +78,7 @@ def _chart_kind(page: Path) -> FileKind:
     return FileKind("chart", is_start)
 
 
-def _markdown(comparison: Comparison, opening: _Opening) -> str:
-    headline, *details = opening.conclusion
-    shown = [
-        *comparison_tables.main_tables(comparison),
-        *comparison_tables.breakdowns(comparison),
-        *comparison_tables.family_tables(comparison),
-    ]
+def _markdown(comparison: Comparison, opening: Opening, ranking: Table) -> str:
     changes = [
         f"{pair['first']} → {pair['second']}, {kind}: {wording.first_few([own['id'] for own in items], _IDS_SHOWN)}"
         for pair in comparison["pairs"]
@@ -97,19 +86,17 @@ def _markdown(comparison: Comparison, opening: _Opening) -> str:
         if items
     ]
     blocks = [
-        f"## {markdown.escaped(comparison_findings.title(comparison))}",
-        f"**{markdown.escaped(headline)}**",
-        markdown.bullets([*details, *opening.warnings]),
-        *map(markdown.section, shown),
+        *map(markdown.section, [ranking, *comparison_tables.details(comparison)]),
         f"### Items lost and gained\n\n{markdown.bullets(changes)}" if changes else "",
     ]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    return markdown.document(opening, blocks)
 
 
 def _write_page(
     path: Path,
     comparison: Comparison,
-    opening: _Opening,
+    opening: Opening,
+    ranking: Table,
     reports: Sequence[Report],
     items: Sequence[Mapping[str, Item]],
     drawn: Mapping[str, bytes],
@@ -122,14 +109,13 @@ def _write_page(
         "comparison.html",
         ItemList(runs, listed=len(runs)),
         listing_of(list(map(printable, names))),
-        title=comparison_findings.title(comparison),
-        conclusion=opening.conclusion,
-        warnings=opening.warnings,
+        opening=opening,
+        ranking=ranking,
         first_tables=comparison_tables.main_tables(comparison, with_prompts=True),
         charts={name: image_url(png).decode() for name, png in drawn.items()},
         other_tables=[*comparison_tables.breakdowns(comparison), *comparison_tables.family_tables(comparison)],
         runs=names,
-        notes=[] if any(items) else [_NO_PLOTS],
+        notes=[],
     )
 
 

@@ -1,108 +1,211 @@
-"""What a comparison says, in sentences, with each pair of runs in the order that the user gave."""
+"""What a comparison or a choice says, in sentences, with each pair of runs in the order that the user gave."""
 
-from plotchain._util.text import counted, percent
+from collections.abc import Sequence
+
+from plotchain._util.text import counted, dollars, percent
 from plotchain.reporting.comparison import Comparison, Pair, Standing
 from plotchain.reporting.render import findings, wording
-from plotchain.reporting.render.wording import count
+from plotchain.reporting.render.opening import Opening, Sentence, as_sentence, dataset_name, task
+from plotchain.reporting.render.tables import View
 
-
-def title(comparison: Comparison) -> str:
-    return f"Comparison on {comparison['dataset']['name']}, policy {comparison['policy']}"
+_RUNS_NAMED = 6
 
 
 def runs_as_given(comparison: Comparison) -> list[Standing]:
     return sorted(comparison["leaderboard"], key=lambda run: run["position"])
 
 
-def conclusion(comparison: Comparison, *, choosing: bool = False) -> list[str]:
-    """The first sentence stands on its own. For `choose`, it is the choice."""
+def has_unshared_items(comparison: Comparison) -> bool:
+    return any(run["totals"]["items"]["total"] > run["shared"]["total"] for run in comparison["leaderboard"])
+
+
+def comparison_opening(comparison: Comparison, notes: Sequence[str] = ()) -> Opening:
     runs = comparison["leaderboard"]
-    choice = comparison["choice"]["reason"]
     if len(runs) == 1:
-        return [f"{runs[0]['name']} passes {_rate(runs[0])} of its items; there is no other run to compare it with."]
-    ranking = _of_two(comparison["pairs"][0]) if len(runs) == 2 else _of_many(comparison)
-    return [choice, *ranking] if choosing else [*ranking, choice]
+        conclusion = f"{runs[0]['name']} passes {_rate(runs[0])} of its items, and there is no run to compare it with."
+        steps = [Sentence("Give `plotchain compare` the report of another run on the same items too.")]
+    else:
+        conclusion = _of_two(comparison["pairs"][0]) if len(runs) == 2 else _of_many(comparison)
+        steps = [Sentence(comparison["choice"]["reason"]), *_look_at_differences(_pair_of(comparison, *runs[:2]))]
+    return Opening(
+        title=f"Comparison on {dataset_name(comparison['dataset'])}",
+        asked=_asked(comparison, runs[0]["shared"]["total"]),
+        conclusion=conclusion,
+        evidence=_evidence(comparison) if len(runs) > 1 else [],
+        next_steps=steps + _check_suspects(comparison),
+        warnings=[*_warnings(comparison), *notes],
+    )
+
+
+def choice_opening(comparison: Comparison, gaps: Sequence[str], path: str) -> Opening:
+    """`gaps` say what kept `choose` from finishing, and `path` is that of the chosen run's report."""
+    choice = comparison["choice"]
+    runs = runs_as_given(comparison)
+    most = max(run["totals"]["items"]["total"] for run in runs)
+    steps = [Sentence(gap) for gap in gaps]
+    if not gaps:
+        model = "" if choice["model"] in choice["name"] else f", which is {choice['model']}"
+        steps.append(Sentence(f"Use {choice['name']}{model}."))
+        steps.append(Sentence(f"To notice if it gets worse later, make its run your baseline: `plotchain accept {path}`."))
+    if not (gaps or choice["shown"]):
+        steps.append(Sentence("To be surer, run again on more items or with --repeats=3. Paid replies are reused."))
+    return Opening(
+        title=f"Choice on {dataset_name(comparison['dataset'])}",
+        asked=_asked(comparison, most) + " A candidate that falls clearly behind is dropped early, to save money.",
+        conclusion=choice["reason"],
+        evidence=[_candidate(run, most) for run in sorted(runs, key=own_rate, reverse=True)],
+        next_steps=steps + _check_suspects(comparison),
+        warnings=_caveats(comparison),
+        mood="good" if choice["shown"] and not gaps else "unsure",
+    )
+
+
+def _asked(comparison: Comparison, items: int) -> str:
+    names = [run["name"] for run in runs_as_given(comparison)]
+    who = wording.listed(names) if len(names) <= _RUNS_NAMED else counted(len(names), "run")
+    return task(who, items, comparison["dataset"], comparison["policy"])
+
+
+def own_rate(run: Standing) -> float:
+    return run["totals"]["items"]["rate"] or 0
+
+
+def _candidate(run: Standing, most_items: int) -> Sentence:
+    asked = run["totals"]["items"]["total"]
+    cost = run["cost_per_item_usd"]
+    price = "an unknown price" if cost is None else f"{dollars(1000 * cost)} for 1,000 plots"
+    items = counted(asked, "item")
+    text = f"{run['name']} passed {percent(own_rate(run))} of {items}, at {price}."
+    if asked < most_items:
+        text += " It was not asked the rest."
+    return Sentence(text, {items: {"against": "", "run": run["name"]}})
 
 
 def _rate(run: Standing) -> str:
     return percent(run["shared"]["rate"])
 
 
-def _of_two(pair: Pair) -> list[str]:
-    first = pair["first"]
-    second = pair["second"]
-    change = pair["change_points"]
-    if pair["significant"]:
-        verdict = f"{second} passes significantly {'more' if change > 0 else 'fewer'} items than {first}"
-    else:
-        verdict = f"{second} and {first} do not differ significantly in items passed"
-    verdict += f": {change:+z.1f} points, with {count(pair['lost'])} lost and {count(pair['gained'])} gained"
-    verdict += f" of {pair['items']:,}"
+def _pair_of(comparison: Comparison, one: Standing, other: Standing) -> Pair:
+    return next(pair for pair in comparison["pairs"] if {pair["first"], pair["second"]} == {one["name"], other["name"]})
+
+
+def _passes_more(pair: Pair) -> str | None:
+    if not pair["significant"]:
+        return None
+    return pair["second"] if pair["change_points"] > 0 else pair["first"]
+
+
+def _is_closer(pair: Pair) -> str | None:
     errors = pair["precision"]
-    if errors is None:
-        return [f"{verdict}."]
-    size = f"significantly {'larger' if errors['ratio'] > 1 else 'smaller'}"
-    ratio = f"{wording.error_ratio(errors)} those of {first}{wording.floor_note(errors)}"
-    if errors["significant"] and not (pair["significant"] and (change > 0) == (errors["ratio"] < 1)):
-        return [f"{verdict}; but the errors of {second} are {size}: {ratio}."]
-    size = size if errors["significant"] else "not significantly different in size"
-    return [f"{verdict}.", f"The errors of {second} are {size}: {ratio}."]
+    if not (errors and errors["significant"]):
+        return None
+    return pair["second"] if errors["ratio"] < 1 else pair["first"]
 
 
-def _of_many(comparison: Comparison) -> list[str]:
+def _other(pair: Pair, name: str) -> str:
+    return pair["first"] if name == pair["second"] else pair["second"]
+
+
+def _of_two(pair: Pair) -> str:
+    winner = _passes_more(pair)
+    closer = _is_closer(pair)
+    if winner and closer in (winner, None):
+        return f"{winner} reads these plots better than {_other(pair, winner)}."
+    if winner:
+        return f"{winner} passes more items, but the answers of {closer} are closer to the truth."
+    if closer:
+        other = _other(pair, closer)
+        return f"{closer} reads these plots more precisely than {other}, though neither clearly passes more."
+    return f"These items show no clear difference between {pair['first']} and {pair['second']}."
+
+
+def _of_many(comparison: Comparison) -> str:
     leader, *others = comparison["leaderboard"]
-    pairs = {frozenset((pair["first"], pair["second"])): pair for pair in comparison["pairs"]}
-    tied = []
-    behind = []
-    close = []
-    about_errors = []
-    for run in others:
-        pair = pairs[frozenset((leader["name"], run["name"]))]
-        leader_passes_more = (pair["change_points"] < 0) == (pair["first"] == leader["name"])
-        if pair["significant"] and leader_passes_more:
-            behind.append(run["name"])
-            continue
-        if run["shared"] == leader["shared"]:
-            tied.append(run["name"])
-        else:
-            close.append(run["name"])
-        about_errors += _about_errors(pair)
-    leads = "share the lead" if tied else "leads"
-    items = "shared items" if has_unshared_items(comparison) else "items"
-    parts = [f"{_listed([leader['name'], *tied])} {leads} with {_rate(leader)} of {items}"]
-    if behind:
-        parts.append(f"significantly ahead of {_listed(behind)}")
-    if close:
-        parts.append(f"{'but ' if behind else ''}not significantly ahead of {_listed(close)}")
-    return [", ".join(parts) + ".", *about_errors]
+    rivals = [run for run in others if _passes_more(_pair_of(comparison, leader, run)) != leader["name"]]
+    if not rivals:
+        return f"{leader['name']} reads these plots best: it passes clearly more items than any other run."
+    tied = [run["name"] for run in rivals if run["shared"] == leader["shared"]]
+    close = wording.listed([run["name"] for run in rivals if run["name"] not in tied])
+    if tied:
+        lead = f"{wording.listed([leader['name'], *tied])} share the lead"
+        return f"{lead}, and their lead over {close} may be chance." if close else f"{lead}."
+    return f"{leader['name']} passes the most items, but its lead over {close} may be chance."
 
 
-def _about_errors(pair: Pair) -> list[str]:
+def _evidence(comparison: Comparison) -> list[Sentence]:
+    runs = comparison["leaderboard"]
+    leader, *others = runs
+    rates = wording.first_few([f"{run['name']} {_rate(run)}" for run in runs], _RUNS_NAMED)
+    sentences = [Sentence(f"Items passed: {rates}.")]
+    pairs = [_pair_of(comparison, leader, run) for run in others]
+    sentences.append(_flips(pairs[0]))
+    behind = [_other(pair, leader["name"]) for pair in pairs if _passes_more(pair) == leader["name"]]
+    if 0 < len(behind) < len(others):
+        sentences.append(Sentence(f"Clearly behind {leader['name']}: {wording.listed(behind)}."))
+    for pair in pairs:
+        if pair is pairs[0] or _other(pair, leader["name"]) not in behind:
+            sentences += _about_errors(pair)
+    return sentences
+
+
+def _view(pair: Pair, outcome: str) -> View:
+    return {"against": pair["first"], "run": pair["second"], "outcome": outcome}
+
+
+def _flips(pair: Pair) -> Sentence:
+    if not (pair["lost_items"] or pair["gained_items"]):
+        return Sentence(f"{pair['first']} and {pair['second']} pass the very same items.")
+    links = {
+        f"better on {counted(len(pair['gained_items']), 'item')}": _view(pair, "gained"),
+        f"worse on {counted(len(pair['lost_items']), 'item')}": _view(pair, "lost"),
+    }
+    gap = f"the gap of {abs(pair['change_points']):.1f} points"
+    test = f"Chance does not explain {gap}." if pair["significant"] else f"Chance can explain {gap}."
+    flips = f"Against {pair['first']}, {pair['second']} did {' and '.join(links)}."
+    return Sentence(f"{flips} {test}" if pair["change_points"] else flips, links)
+
+
+def _about_errors(pair: Pair) -> list[Sentence]:
     errors = pair["precision"]
     if not (errors and errors["significant"]):
         return []
     size = "larger" if errors["ratio"] > 1 else "smaller"
-    ratio = f"{wording.error_ratio(errors)} those of {pair['first']}{wording.floor_note(errors)}"
-    return [f"The errors of {pair['second']} are significantly {size}: {ratio}."]
+    ratio = f"{wording.error_ratio(errors, with_interval=False)} those of {pair['first']}"
+    return [Sentence(f"The errors of {pair['second']} are clearly {size}: {ratio}.")]
 
 
-def has_unshared_items(comparison: Comparison) -> bool:
-    return any(run["totals"]["items"]["total"] > run["shared"]["total"] for run in comparison["leaderboard"])
+def _look_at_differences(pair: Pair) -> list[Sentence]:
+    differing = len(pair["lost_items"]) + len(pair["gained_items"])
+    if not differing:
+        return []
+    items = counted(differing, "item")
+    text = f"Look at the {items} where {pair['first']} and {pair['second']} differ."
+    return [Sentence(text, {items: _view(pair, "different")})]
 
 
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+def _check_suspects(comparison: Comparison) -> list[Sentence]:
+    if not (suspects := comparison["suspect_truths"]):
+        return []
+    values = counted(len(suspects), "value")
+    text = f"Check the dataset: for {values}, all runs agree with each other and not with it, so it may be wrong there."
+    return [Sentence(text, {values: {"section": "suspects"}})]
 
 
-def warnings(comparison: Comparison) -> list[str]:
+def _warnings(comparison: Comparison) -> list[str]:
     lines = []
     if has_unshared_items(comparison):
         shared = comparison["leaderboard"][0]["shared"]["total"]
-        lines.append(f"the runs are ranked on the {counted(shared, 'item')} that all of them answered")
+        lines.append(as_sentence(f"the runs are ranked on the {counted(shared, 'item')} that all of them answered"))
     for run in runs_as_given(comparison):
         if not run["complete"]:
             covered = f"{run['totals']['items']['total']} of {counted(run['dataset_items'], 'item')}"
             lines.append(f"{run['name']} covers {covered}")
+    return lines + _caveats(comparison)
+
+
+def _caveats(comparison: Comparison) -> list[str]:
+    lines = []
+    for run in runs_as_given(comparison):
         lines += [f"{run['name']}: {note}" for note in (*findings.probe_note(run["probe"]), *run["caveats"])]
         lines += [f"{run['name']}, against its own baseline: {caution}" for caution in run["gate_cautions"]]
     for pair in comparison["pairs"]:

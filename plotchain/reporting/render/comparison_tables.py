@@ -1,16 +1,25 @@
 """The tables of a comparison, for its page, its Markdown and the terminal."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import cast
 
-from plotchain._util.text import dollars, figure, percent
+from plotchain._util.text import counted, dollars, figure, percent
 from plotchain.reporting.comparison import Comparison, Pair, Standing
 from plotchain.reporting.naming import settings_without_texts
 from plotchain.reporting.precision import SCALES
 from plotchain.reporting.rates import difficulty_order
 from plotchain.reporting.render import findings, tables, wording
-from plotchain.reporting.render.comparison_findings import has_unshared_items, runs_as_given
+from plotchain.reporting.render.comparison_findings import has_unshared_items, own_rate, runs_as_given
 from plotchain.reporting.render.tables import Cell, Table, View, count_cell, rate_cell
 from plotchain.reporting.schema import Rate, Share
+
+_STANDING_HEADER = ["Passed", "Items", "95% interval", "Error in 9 of 10 numbers", "Time per plot", "Cost of 1,000 plots"]
+_ERROR_NOTE = "The error is in percent of the true value, so less is better."
+
+
+def details(comparison: Comparison) -> list[Table]:
+    """All that follows the ranking."""
+    return [*main_tables(comparison), *breakdowns(comparison), *family_tables(comparison)]
 
 
 def main_tables(comparison: Comparison, *, with_prompts: bool = False) -> list[Table]:
@@ -24,9 +33,9 @@ def main_tables(comparison: Comparison, *, with_prompts: bool = False) -> list[T
         for run in runs_as_given(comparison)
     ]
     found = [
-        leaderboard(comparison),
         _pairs(comparison["pairs"]),
         tables.settings_table(changed, settings),
+        _fields(comparison["leaderboard"]),
         _errors(comparison["leaderboard"]),
         _suspects(comparison),
     ]
@@ -65,29 +74,57 @@ def _alone(run: Standing, **filters: str) -> View:
 
 
 def leaderboard(comparison: Comparison) -> Table:
-    header = ["Run", "Rate", "Items", "95% interval", "Final fields", "Checkpoints", "Latency", "Cost per item"]
-    note = "An item passes when all its final fields do. The interval is Wilson's."
+    runs = comparison["leaderboard"]
+    note = f"Best first. {_ERROR_NOTE}"
     if has_unshared_items(comparison):
-        note += " The rate and its interval are of the items that all runs answered, and the rest of each run's own."
+        note += f" The runs are ranked on the {counted(runs[0]['shared']['total'], 'item')} that all of them answered."
+    rows = [_standing_row(run, run["shared"]) for run in runs]
+    return Table("leaderboard", "Leaderboard", note, ["Run", *_STANDING_HEADER], rows)
+
+
+def candidates(comparison: Comparison) -> Table:
+    """Each on all that it was asked, since the few items of a dropped candidate say little about the others."""
+    runs = sorted(comparison["leaderboard"], key=own_rate, reverse=True)
+    rows = [_standing_row(run, run["totals"]["items"]) for run in runs]
+    return Table("leaderboard", "Candidates", _ERROR_NOTE, ["Candidate", *_STANDING_HEADER], rows)
+
+
+def _standing_row(run: Standing, passed: Rate) -> list[Cell]:
+    errors = run["relative_errors"]
+    latency = run["mean_latency_s"]
+    cost = run["cost_per_item_usd"]
+    is_all = passed["total"] == run["totals"]["items"]["total"]
+    return [
+        Cell(run["name"], note="" if run["model"] in run["name"] else run["model"]),
+        Cell(percent(passed["rate"]), style="strong"),
+        Cell(wording.fraction(passed), _alone(run, outcome="passing") if is_all else None),
+        Cell(wording.interval(passed)),
+        Cell(f"up to {wording.share_off(errors['p90'])}" if errors else "n/a"),
+        Cell("unknown" if latency is None else f"{latency:.2f} s"),
+        Cell(dollars(None if cost is None else 1000 * cost)),
+    ]
+
+
+def _fields(standings: Sequence[Standing]) -> Table:
+    kinds = {
+        "All fields": "fields",
+        "Final fields": "final_fields",
+        "Checkpoints": "checkpoint_fields",
+        "Items with all checkpoints": "items_all_checkpoints",
+        "Items with every field": "items_all_fields",
+    }
     rows = []
-    for run in comparison["leaderboard"]:
-        totals = run["totals"]
-        latency = run["mean_latency_s"]
-        figures = [
-            wording.interval(run["shared"]),
-            percent(totals["final_fields"]["rate"]),
-            percent(totals["checkpoint_fields"]["rate"]),
-            "unknown" if latency is None else f"{latency:.2f} s",
-            dollars(run["cost_per_item_usd"]),
-        ]
-        rate = Cell(percent(run["shared"]["rate"]), style="strong")
-        rows.append([Cell(run["name"]), rate, rate_cell(totals["items"], _alone(run)), *map(Cell, figures)])
-    return Table("leaderboard", "Leaderboard", note, header, rows)
+    for run in standings:
+        totals = cast(dict[str, Rate], run["totals"])
+        found = (totals[key] for key in kinds.values())
+        rows.append([Cell(run["name"]), *(Cell(percent(rate["rate"]), note=wording.fraction(rate)) for rate in found)])
+    note = "The share that passed, counted value by value. An item passes only if all its final fields do."
+    return Table("fields", "Fields passed", note, ["Run", *kinds], rows)
 
 
 def _pairs(pairs: Sequence[Pair]) -> Table:
     interval = f"{wording.confidence(pairs[0])} interval" if pairs else ""
-    header = ["From → to", "Passes", "Lost", "Gained", "Change (points)", interval, "p", "p (Holm)", "Errors"]
+    header = ["From → to", "Passes", "Lost", "Gained", "Change in points", interval, "p", "p after Holm", "Errors"]
     note = (
         "In the order given, on the items that both runs answered: two-sided exact tests at 0.05. Holm's correction "
         "for the number of pairs also widens the intervals. Errors are the second run's over the first's."

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from plotchain._util.text import counted, dollars, percent
 from plotchain.reporting.naming import EXPERIMENT, run_name
 from plotchain.reporting.render import wording
+from plotchain.reporting.render.opening import dataset_name
 from plotchain.reporting.render.verdict import gate as gate
-from plotchain.reporting.render.verdict import not_asked, recording_days
+from plotchain.reporting.render.verdict import recording_days
 from plotchain.reporting.render.wording import options_named, scale_name, status_word
 from plotchain.reporting.schema import Causes, Cost, ItemEntry, Rate, Report, Status, Totals
 
@@ -33,10 +34,7 @@ def title(report: Report) -> str:
     model = run_name(report)
     if report["answered_by"]:
         model += f", answered by {report['answered_by']},"
-    heading = f"{model} on {report['dataset']['name']}, policy {report['policy']}"
-    if report["gate"] is None and (note := not_asked(report)):  # A gate says so in its verdict.
-        return f"{heading} ({note})"
-    return heading
+    return f"{model} on {dataset_name(report['dataset'])}"
 
 
 def headline(report: Report) -> list[tuple[str, Rate, Rate | None]]:
@@ -112,23 +110,24 @@ def measures(report: Report) -> list[str]:
 def facts(report: Report) -> list[str]:
     """Where the replies came from, what became of them, and what they took."""
     statuses = ", ".join(f"{number} {status_word(status)}" for status, number in report["replies"].items())
-    strict = percent(report["strict_json"]["rate"])
-    return [f"replies: {_origin(report)}; strict JSON {strict}", statuses, _usage(report)]
+    bare = percent(report["strict_json"]["rate"])
+    scoring = f"tolerances: policy {report['policy']}; replies in bare JSON, which is not required: {bare}"
+    return [f"replies: {origin(report)}", statuses, usage(report), scoring]
 
 
-def _origin(report: Report) -> str:
+def origin(report: Report) -> str:
     sources = report["sources"]
-    origin = f"{sources['live']} live, {sources['replayed']} replayed"
+    counts = f"{sources['live']} live, {sources['replayed']} replayed"
     if sources["replayed"]:
-        origin += f" (recorded {recording_days(report)})"
+        counts += f" (recorded {recording_days(report)})"
     if sources["computed"]:
-        origin += f", {sources['computed']} {'from a sheet' if report['model'].startswith('answers:') else 'computed'}"
+        counts += f", {sources['computed']} {'from a sheet' if report['model'].startswith('answers:') else 'computed'}"
     if report["retries"]:
-        origin += f", {counted(report['retries'], 'retry')}"
-    return origin
+        counts += f", {counted(report['retries'], 'retry')}"
+    return counts
 
 
-def _usage(report: Report) -> str:
+def usage(report: Report) -> str:
     mean = report["latency"]["mean_s"]
     latency = "unknown" if mean is None else f"{mean:.2f} s"
     tokens = report["tokens"]

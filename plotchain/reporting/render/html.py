@@ -3,18 +3,18 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from plotchain._util.text import printable
 from plotchain._util.writing import FileKind, replacing
-from plotchain.reporting.render import pictures
+from plotchain.reporting.render import html_text, pictures, terms
 from plotchain.reporting.render.item_list import ItemList
-from plotchain.reporting.render.tables import Cell, address
+from plotchain.reporting.render.tables import address
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _STYLES = ("page.css", "items.css")
@@ -36,7 +36,9 @@ def write_page(
         lstrip_blocks=True,
         optimized=False,  # A template is used once, so optimizing it costs more than it saves.
     )
-    environment.filters.update(printable=printable, address=address, cells=_cells)
+    environment.filters.update(
+        printable=printable, address=address, cells=html_text.cells, explained=html_text.explained
+    )
     script = '"use strict";\n' + "\n".join(map(_source, _SCRIPTS))
     # In pieces: joined, the details of a large run would be copied several times.
     pieces = environment.get_template(template).generate(
@@ -47,6 +49,7 @@ def write_page(
         details=_inert_json(items.details()),
         filters=items.filters(),
         outcomes=listing["outcomes"],
+        terms=terms.TERMS,
         **values,
     )
     with replacing(path, kind) as stream:
@@ -67,16 +70,3 @@ def _inert_json(data: object) -> Markup:
     except ValueError:
         text = json.dumps(json.loads(json.dumps(data), parse_constant=lambda _: None))
     return Markup(text.replace("<", "\\u003c"))
-
-
-def _cells(row: Iterable[Cell]) -> Markup:
-    name, *others = row
-    cells = (f'<td class="{cell.style}">{_content(cell)}</td>' for cell in others)
-    return Markup(f'<th scope="row">{_content(name._replace(view=None)).replace("_", "_<wbr>")}</th>{"".join(cells)}')
-
-
-def _content(cell: Cell) -> str:
-    text = str(escape("\n".join(map(printable, cell.text.replace("\r\n", "\n").expandtabs(4).split("\n")))))
-    if cell.view is not None:
-        text = f'<a href="{escape(address(cell.view))}">{text}</a>'
-    return f"{text}<small>{escape(cell.note)}</small>" if cell.note else text

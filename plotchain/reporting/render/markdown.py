@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from plotchain._util.text import clip, percent, printable
-from plotchain.reporting.render import findings, run_tables, wording
+from plotchain.reporting.render import findings, run_tables, terms, wording
+from plotchain.reporting.render.opening import Opening
+from plotchain.reporting.render.run_opening import run_opening
 from plotchain.reporting.render.tables import Table
 from plotchain.reporting.schema import Report
 
@@ -24,7 +26,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def bullets(lines: Iterable[str]) -> str:
-    return "\n".join(f"- {escaped(line)}" for line in lines)
+    return "\n".join(f"- {_with_commands(line)}" for line in lines)
+
+
+def _with_commands(line: str) -> str:
+    pieces = re.split(f"({wording.COMMAND})", line)
+    return "".join(piece if re.fullmatch(wording.COMMAND, piece) else escaped(piece) for piece in pieces)
 
 
 def section(shown: Table) -> str:
@@ -33,8 +40,22 @@ def section(shown: Table) -> str:
     return "\n\n".join(filter(None, blocks)) if shown.rows else ""
 
 
-def run_summary(report: Report, baseline: Report | None = None) -> str:
-    verdict = findings.gate(report, families_shown=_NAMES_SHOWN)
+def document(opening: Opening, blocks: Iterable[str], title_prefix: str = "") -> str:
+    """The opening, then the blocks, and last the meanings of the terms that they use."""
+    start = [
+        f"## {title_prefix}{escaped(opening.title)}",
+        escaped(opening.asked),
+        f"**{escaped(opening.headline)}**",
+        bullets([*(sentence.text for sentence in opening.evidence), *opening.warnings]),
+        "### What to do next",
+        bullets(opening.steps_off_the_page),
+    ]
+    text = "\n\n".join(filter(None, [*start, *blocks]))
+    meanings = "\n".join(f"- **{term.name}.** {term.meaning}" for term in terms.terms_in(text))
+    return f"{text}\n\n### Terms\n\n{meanings}\n"
+
+
+def run_summary(report: Report, baseline: Report | None = None, path: str = "REPORT") -> str:
     columns = 5 if report["blind_floor"] else 4
     headline = [
         [
@@ -46,20 +67,18 @@ def run_summary(report: Report, baseline: Report | None = None) -> str:
         ]
         for name, rate, floor in findings.headline(report)
     ]
+    tests = findings.gate(report, families_shown=_NAMES_SHOWN)
     lost = report["gate"]["lost"] if report["gate"] else None
     shown = [run_tables.settings(report, baseline), run_tables.families(report), *run_tables.groups(report)]
     blocks = [
-        f"## PlotChain: {escaped(findings.title(report))}",
-        f"**{escaped(verdict[0])}**" if verdict else "",
-        bullets([*verdict[1:], *findings.warnings(report)]),
-        table(["", "Passed", "Rate", "95% interval", "Blind floor"][:columns], (row[:columns] for row in headline)),
-        bullets(
-            [findings.causes(report), *findings.measures(report), *findings.facts(report), *findings.advice(report)]
-        ),
+        "### Results",
+        table(["", "Passed", "Rate", "95% interval", "By guessing"][:columns], (row[:columns] for row in headline)),
+        bullets([findings.causes(report), *findings.measures(report), *findings.facts(report)]),
+        f"### How the gate decided\n\n{bullets(tests)}" if tests else "",
         f"Newly failing: {escaped(wording.first_few(lost, _NAMES_SHOWN))}" if lost else "",
         *map(section, [*shown, run_tables.causes(report)]),
     ]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    return document(run_opening(report, path), blocks, title_prefix="PlotChain: ")
 
 
 def refusal(reason: str) -> str:

@@ -3,18 +3,27 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from plotchain._util.text import percent
+from plotchain._util.text import percent, printable
 from plotchain.dataset.loading import Dataset
+from plotchain.reporting import relative_errors
 from plotchain.reporting.render import findings, run_tables, wording
 from plotchain.reporting.render.file_kinds import RUN_PAGE_FILE
 from plotchain.reporting.render.html import write_page
 from plotchain.reporting.render.item_list import ItemList, ShownRun
+from plotchain.reporting.render.opening import typed
+from plotchain.reporting.render.run_opening import run_opening
 from plotchain.reporting.render.tables import View
 from plotchain.reporting.schema import Report
 
 _OUTCOMES = ["newly failing", "failing", "no reply", "newly passing", "passing"]
 _BEFORE_PREPROCESSING = "The plots are shown as they are before --preprocess."
-_VIEW_OF_RATE = {"items": {}, "checkpoints": {"cause": "checkpoint"}}
+# The title of a rate's card, what it counts, and the items behind it.
+_CARDS: dict[str, tuple[str, str, View]] = {
+    "items": ("Items passed", "items", {"outcome": "passing"}),
+    "final fields": ("Answered values right", "final fields", {"sort": "error"}),
+    "checkpoints": ("Intermediate readings right", "checkpoints", {"cause": "checkpoint"}),
+    "derived fields": ("Calculated values right", "derived fields", {"sort": "error"}),
+}
 
 
 class Card(NamedTuple):
@@ -25,14 +34,16 @@ class Card(NamedTuple):
 
 
 def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Report | None) -> None:
-    name = "This run" if baseline else "Answer"
+    name = report["label"] or ("This run" if baseline else "Answer")
     runs = [ShownRun(name, report, {item.id: item for item in dataset})]
-    runs += [ShownRun("Baseline", baseline, {})] if baseline else []
+    if baseline:
+        label = baseline["label"]
+        runs.append(ShownRun(f"{label} (baseline)" if label else "Baseline", baseline, {}))
     listing = {
         "outcomes": [outcome for outcome in _OUTCOMES if baseline or not outcome.startswith("newly")],
         "lost": "newly failing",
         "gained": "newly passing",
-        "defaults": {"run": name, "against": "Baseline" if baseline else ""},
+        "defaults": {"run": printable(name), "against": printable(runs[-1].name) if baseline else ""},
     }
     write_page(
         path,
@@ -40,42 +51,45 @@ def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Repor
         "run.html",
         ItemList(runs, listed=1),
         listing,
-        title=findings.title(report),
-        verdict=findings.gate(report, families_shown=None),
-        mood=report["gate"]["verdict"] if report["gate"] else "",
-        warnings=findings.warnings(report) + findings.advice(report),
-        cards=_cards(report),
+        opening=run_opening(report, typed(path.with_suffix(".json"))),
+        gate_tests=findings.gate(report, families_shown=None),
+        cards=_cards(report, baseline),
         facts=_facts(report),
         curve=_curve(report),
         settings=run_tables.settings(report, baseline, with_prompts=True),
         small_tables=[*run_tables.groups(report), run_tables.replies(report)],
-        wide_tables=[run_tables.families(report), run_tables.causes(report)],
+        families=run_tables.families(report),
+        causes=run_tables.causes(report),
         notes=[_BEFORE_PREPROCESSING] if "preprocess" in (report["settings"] or {}) else [],
     )
 
 
-def _cards(report: Report) -> list[Card]:
+def _cards(report: Report, baseline: Report | None) -> list[Card]:
     cards = []
     for name, rate, floor in findings.headline(report):
-        if rate["total"]:
-            lines = [wording.fraction(rate), f"95%: {wording.interval(rate)}"]
-            lines += [f"blind floor {percent(floor['rate'])}"] if floor else []
-            cards.append(Card(name, percent(rate["rate"]), lines, _VIEW_OF_RATE.get(name, {"sort": "error"})))
+        if rate["total"] and name in _CARDS:
+            title, meaning, view = _CARDS[name]
+            lines = [f"{wording.count(rate['passed'])} of {rate['total']:,} {meaning}"]
+            lines.append(f"95% interval: {wording.interval(rate)}")
+            if floor:
+                lines.append(f"guessing passes {percent(floor['rate'])}")
+            cards.append(Card(title, percent(rate["rate"]), lines, view))
     if (stability := report["stability"])["repeats"] > 1:
         always = stability["pass_every_time"]
-        lines = [wording.fraction(always), f"{len(stability['flaky'])} flaky"]
-        name = f"pass all {stability['repeats']} repeats"
+        lines = [f"{always['passed']} of {always['total']:,} items", f"{len(stability['flaky'])} flaky"]
+        name = f"Passed all {stability['repeats']} repeats"
         cards.append(Card(name, percent(always["rate"]), lines, {"outcome": "passing"}))
-    if (sizes := report["precision"])["fields"]:
-        lines = [f"90th percentile {wording.error_size(sizes['p90_error'])}", f"bias {wording.bias(sizes['bias'])}"]
-        figure = wording.error_size(sizes["median_error"])
-        cards.append(Card("median error", figure, ["tolerances", *lines], {"sort": "error"}))
+    if errors := relative_errors.of_numbers(report["items"]):
+        lines = ["or less of the true value, for 9 in 10 numbers"]
+        if baseline and report["complete"] and (before := relative_errors.of_numbers(baseline["items"])):
+            lines.append(f"in the baseline: {wording.share_off(before['p90'])}")
+        cards.append(Card("Answers are off by", wording.share_off(errors["p90"]), lines, {"sort": "error"}))
     return cards
 
 
 def _facts(report: Report) -> list[str]:
-    origin, _, usage = findings.facts(report)  # The statuses between them have a table.
-    return [origin, usage]
+    origin, _, *others = findings.facts(report)  # The statuses between them have a table.
+    return [origin, *others]
 
 
 def _curve(report: Report) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""The summary of a run, for the terminal."""
+"""The figures of a run, which the terminal shows under -v."""
 
 from plotchain._util.text import aligned, percent, printable
 from plotchain.reporting.render import findings, wording
@@ -18,9 +18,9 @@ def summary(report: Report) -> list[str]:
         [
             name,
             wording.fraction(rate),
-            percent(rate["rate"]),
+            f"{percent(rate['rate'])} passed",
             f"(95%: {wording.interval(rate)})",
-            f"blind floor {percent(floor['rate'])}" if floor else "",
+            f"guessing passes {percent(floor['rate'])}" if floor else "",
         ]
         for name, rate, floor in findings.headline(report)
         if rate["total"]
@@ -30,7 +30,7 @@ def summary(report: Report) -> list[str]:
         if 1 < len(groups) <= _GROUPS_SHOWN:
             shown = (f"{group} {percent(totals['items']['rate'])}" for group, totals in groups.items())
             lines.append(f"by {name}: {', '.join(shown)}")
-    lines += [findings.causes(report), *findings.measures(report), *findings.facts(report), *findings.advice(report)]
+    lines += [findings.causes(report), *findings.measures(report), *findings.facts(report), *findings.gate(report)]
     return list(map(printable, lines))
 
 

@@ -38,8 +38,11 @@ def families(report: Report) -> Table:
         rows[-1] += tables.error_cells(report["precision"], {})
     passed = ["Change", "Passed", "Lost", "Gained"] if changes else ["Passed"]
     header = ["Family", *passed, *map(tables.group_name, levels), *tables.ERROR_HEADER]
-    note = f"Items passed{', and the change in items since the baseline' * bool(changes)}. {tables.ERROR_NOTE}"
-    return Table("families", "Families", note, header, rows, "decided summed" if rows[1:] else "decided")
+    note = "Each family is a kind of plot. The cells count items, and open them."
+    if changes:
+        note += " Lost items did worse than in the baseline, and gained ones better."
+    note += f" {tables.ERROR_NOTE}"
+    return Table("families", "By kind of plot", note, header, rows, "decided summed" if rows[1:] else "decided")
 
 
 def _by_difficulty(items: list[ItemEntry]) -> dict[str, Rate]:

@@ -10,22 +10,18 @@ _FAMILIES_SHOWN = 3
 
 
 def gate(report: Report, families_shown: int | None = _FAMILIES_SHOWN) -> list[str]:
-    """The verdict first. With `families_shown` None, every family that fell is named."""
+    """The verdict with its reasons, and then each test. With `families_shown` None, every family that fell is named."""
     result = report["gate"]
     if result is None:
         return []
-    lines = [f"gate: {_verdict(report, result)}"]
-    lines += _early_stop(result)
-    if changed := result["dataset_changes"]:
-        lines.append(f"since the baseline, items: {wording.dataset_changes(changed)}")
-    if result["setting_changes"]:
-        lines.append(f"the baseline was recorded with another {wording.options_named(result['setting_changes'])}")
-    if result["overall"]:
-        lines += _evidence(result, result["overall"], families_shown)
-    return lines + result["cautions"]
+    verdict = label(report, result)
+    if note := not_asked(report):
+        verdict += f" ({note})"
+    lines = [f"{verdict}: {'; '.join(result['reasons'])}" if result["reasons"] else verdict]
+    return lines + _evidence(result, result["overall"], families_shown) if result["overall"] else lines
 
 
-def _verdict(report: Report, gate: Gate) -> str:
+def label(report: Report, gate: Gate) -> str:
     verdict = gate["verdict"].upper()
     if gate["verdict"] == "regressed" and gate["baseline"] is None:
         verdict = "FAILED"
@@ -34,9 +30,28 @@ def _verdict(report: Report, gate: Gate) -> str:
         verdict += f" on a sample of {counted(judged, 'item')}"
     if (early := gate["early_stop"]) and early["asked"] < early["of"]:
         verdict += f" after {early['asked']:,} of {early['of']:,} items"
-    if note := not_asked(report):
-        verdict += f" ({note})"
-    return f"{verdict}: {'; '.join(gate['reasons'])}" if gate["reasons"] else verdict
+    return f"gate: {verdict}"
+
+
+def notes(gate: Gate) -> list[str]:
+    """What a reader needs beside the verdict to take it for no more than it is."""
+    lines = _early_stop(gate)
+    if changed := gate["dataset_changes"]:
+        lines.append(f"since the baseline, items: {wording.dataset_changes(changed)}")
+    if gate["setting_changes"]:
+        lines.append(f"the baseline was recorded with another {wording.options_named(gate['setting_changes'])}")
+    if non_answers := gate["lost_to_non_answers"]:
+        kinds = ", ".join(f"{number} {wording.status_word(status)}" for status, number in non_answers.items())
+        lines.append(f"{sum(non_answers.values())} of the lost items got no answer, rather than a wrong one: {kinds}")
+    return lines + gate["cautions"]
+
+
+def reach(gate: Gate, overall: Change) -> str:
+    detectable = gate["detectable_drop_points"]
+    items = counted(overall["items"], "item")
+    if detectable is None:
+        return f"with only {items}, even a large drop can go unnoticed"
+    return f"with {items}, a drop of {detectable:.1f} points is caught four times in five, and a smaller one less often"
 
 
 def _early_stop(gate: Gate) -> list[str]:
@@ -75,7 +90,7 @@ def recording_days(report: Report) -> str:
 def _evidence(gate: Gate, overall: Change, families_shown: int | None) -> list[str]:
     low, high = overall["ci95_points"]
     lines = [
-        f"against {gate['baseline']}: {overall['change_points']:+.1f} points ({low:+.1f} to {high:+.1f}), "
+        f"against {gate['baseline']}: {overall['change_points']:+.1f} points (interval {low:+.1f} to {high:+.1f}), "
         f"{count(overall['lost'])} lost, {count(overall['gained'])} gained",
         f"{'a' if overall['significant'] else 'no'} significant drop overall: p = {overall['p']:.2g}, "
         f"and the one-sided test needs {overall['alpha']:g} or less",
@@ -91,13 +106,9 @@ def _evidence(gate: Gate, overall: Change, families_shown: int | None) -> list[s
             f"invented one, and {count(invented['gained'])} no longer did"
         )
     lines += _fallen_families(gate, families_shown)
-    if non_answers := gate["lost_to_non_answers"]:
-        kinds = ", ".join(f"{number} {wording.status_word(status)}" for status, number in non_answers.items())
-        lines.append(f"{sum(non_answers.values())} of the lost items got no answer, rather than a wrong one: {kinds}")
-    detectable = gate["detectable_drop_points"]
-    reach = "are too few to detect a drop" if detectable is None else f"can detect a drop of {detectable:.1f} points"
-    unpaired = f"; {gate['unpaired']:,} more have no verdict in the baseline" if gate["unpaired"] else ""
-    return [*lines, f"{overall['items']:,} paired items {reach} (80% power){unpaired}"]
+    if gate["unpaired"]:
+        lines.append(f"left out, for want of a verdict in the baseline: {counted(gate['unpaired'], 'item')}")
+    return [*lines, reach(gate, overall)]
 
 
 def _fallen_families(gate: Gate, most: int | None) -> list[str]:

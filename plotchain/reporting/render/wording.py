@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from plotchain._util.text import percent
+from plotchain.reporting.relative_errors import RelativeErrors
 from plotchain.reporting.schema import Change, Count, DatasetChanges, ErrorRatio, PairedTest, Rate
 
 NO_IMAGE = "no-image"
+# A command within a sentence, which pages and Markdown set as code.
+COMMAND = r"`plotchain [\w ./=+~'-]+`"
 MISTAKE_WORDS = {
     "other_curve": "another curve",
     "other_axis": "the other axis",
@@ -17,6 +20,8 @@ MISTAKE_WORDS = {
     "offset": "the right curve, shifted",
     "mark_count": "too few or too many marks",
 }
+_SMALLEST_SHARE = 1e-9  # Below this, an error is the rounding of floats.
+_FEWEST_FOR_NINE_IN_TEN = 10
 _STATUS_WORDS = {"truncated": "cut off", "error": "failed", "format": "unreadable format"}
 _CAUSE_WORDS = {"wrong_reads": "right on wrong reads", "checkpoint": "missed checkpoint", "guess": "wrong guess"}
 
@@ -73,11 +78,11 @@ def options_named(settings: Iterable[str]) -> str:
     return ", ".join(f"--{name.replace('_', '-')}" for name in settings)
 
 
-def error_ratio(errors: ErrorRatio) -> str:
+def error_ratio(errors: ErrorRatio, *, with_interval: bool = True) -> str:
     bound = ""
     if errors["medians_under_floor"] and errors["significant"]:
         bound = "at least " if errors["ratio"] > 1 else "at most "
-    ends = f" ({' to '.join(map(_ratio, errors['ci95']))})" if errors["ci95"] else ""
+    ends = f" ({' to '.join(map(_ratio, errors['ci95']))})" if errors["ci95"] and with_interval else ""
     return f"{bound}{_ratio(errors['ratio'])} times{ends}"
 
 
@@ -95,8 +100,31 @@ def confidence(test: PairedTest) -> str:
 
 
 def _ratio(ratio: float) -> str:
+    """A large ratio is known to two digits at best."""
+    if ratio >= 10:
+        return f"{float(f'{ratio:.2g}'):,.0f}"
     return f"{ratio:.2f}" if ratio >= 0.1 else f"{ratio:.2g}"
 
 
 def flips(change: Change) -> str:
-    return f"-{count(change['lost'])} +{count(change['gained'])}"
+    return f"{count(change['lost'])} lost, {count(change['gained'])} gained"
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def share_off(share: float) -> str:
+    """To two digits, as in 0.35% or 120%."""
+    return f"{float(f'{100 * share:.2g}'):,.12g}%" if share >= _SMALLEST_SHARE else "0%"
+
+
+def closeness(errors: RelativeErrors, whole: str = "the true value") -> str:
+    median, p90 = share_off(errors["median"]), share_off(errors["p90"])
+    if errors["answers"] < _FEWEST_FOR_NINE_IN_TEN:
+        return f"the typical one is off by {median} of {whole}"
+    if errors["p90"] < _SMALLEST_SHARE:
+        return "at least nine in ten are exact"
+    if errors["median"] < _SMALLEST_SHARE:
+        return f"at least half are exact, and nine in ten are within {p90} of {whole}"
+    return f"half are within {median} of {whole}, and nine in ten within {p90}"

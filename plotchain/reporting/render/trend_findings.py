@@ -1,0 +1,103 @@
+"""What a trend says, in sentences and as a table."""
+
+from itertools import pairwise
+
+from plotchain._util.text import counted, dollars, percent
+from plotchain.reporting.render import wording
+from plotchain.reporting.render.opening import Mood, Opening, Sentence, dataset_name, task
+from plotchain.reporting.render.tables import Cell, Table
+from plotchain.reporting.trend import Point, Trend
+
+_KEEP_WATCHING = "Add a run at regular times, each with a new --take=NAME, and run this command again."
+
+
+def trend_opening(trend: Trend) -> Opening:
+    runs = trend["runs"]
+    drift = trend["drift"]
+    models = list(dict.fromkeys(run["model"] for run in runs))
+    subject = models[0] if len(models) == 1 else "The model under test"
+    mood: Mood = "neutral"
+    steps = [Sentence(_KEEP_WATCHING)]
+    if len(runs) == 1:
+        conclusion = f"There is one run so far, which passes {_rate(runs[0])} of its items. A trend needs more."
+    elif not drift["significant"]:
+        conclusion = f"No steady change is shown: the pass rate went {_course(trend)}."
+    elif drift["change_points"] > 0:
+        conclusion = f"{subject} is getting better: its pass rate went {_course(trend)}."
+        mood = "good"
+        steps.insert(
+            0, Sentence("Make the latest run your baseline with `plotchain accept`, so the gate holds the gain.")
+        )
+    else:
+        conclusion = f"{subject} is getting worse: its pass rate went {_course(trend)}."
+        mood = "bad"
+        lost = "items that got worse"
+        steps = [
+            Sentence(f"Look at the {lost} since the first run.", {lost: {"outcome": "lost"}}),
+            Sentence("Find what changed: the model's version, your prompts or your code. Then go back to what worked."),
+            Sentence("If you cannot go back, find another model with `plotchain choose`."),
+        ]
+    who = f"In {counted(len(runs), 'run')}{_period(runs)}, {wording.listed(models)}"
+    return Opening(
+        title=f"Trend on {dataset_name(trend['dataset'])}",
+        asked=task(who, drift["items"], trend["dataset"], trend["policy"]),
+        conclusion=conclusion,
+        evidence=[_test(trend), *_version_changes(runs)] if len(runs) > 1 else [],
+        next_steps=steps,
+        mood=mood,
+    )
+
+
+def _rate(run: Point) -> str:
+    return percent(run["items"]["rate"])
+
+
+def _course(trend: Trend) -> str:
+    runs = trend["runs"]
+    return f"from {_rate(runs[0])} to {_rate(runs[-1])} over {counted(len(runs), 'run')}"
+
+
+def _period(runs: list[Point]) -> str:
+    days = sorted({run["date"][:10] for run in runs if run["date"]})
+    return f" from {days[0]} to {days[-1]}" if len(days) > 1 else ""
+
+
+def _test(trend: Trend) -> Sentence:
+    drift = trend["drift"]
+    change = drift["change_points"]
+    line = f"A straight line through all the runs {'rises' if change > 0 else 'falls'} by {abs(change):.1f} points."
+    return Sentence(f"{line} Chance {'does not' if drift['significant'] else 'can'} explain that.")
+
+
+def _version_changes(runs: list[Point]) -> list[Sentence]:
+    known = [run for run in runs if run["model_versions"]]
+    changes = [now for before, now in pairwise(known) if now["model_versions"] != before["model_versions"]]
+    if not changes:
+        return []
+    latest = changes[-1]
+    versions = wording.listed(latest["model_versions"])
+    return [Sentence(f"The model's version last changed in the run {latest['name']}, to {versions}.")]
+
+
+def runs_table(trend: Trend) -> Table:
+    header = ["Run", "Passed", "95% interval", "Date", "Median error", "1,000 plots", "Latency", "Version", "Gate"]
+    note = (
+        "Oldest first. Rates and errors are of the items that all runs answered, and errors are in tolerances. "
+        f"The test for a steady change gives p = {trend['drift']['p']:.2g}."
+    )
+    return Table("runs", "Runs", note, header, list(map(_row, trend["runs"])))
+
+
+def _row(run: Point) -> list[Cell]:
+    cost = run["cost_per_item_usd"]
+    latency = run["mean_latency_s"]
+    others = [
+        wording.interval(run["items"]),
+        (run["date"] or "unknown")[:10],
+        wording.error_size(run["median_error"]),
+        dollars(None if cost is None else 1000 * cost),
+        "unknown" if latency is None else f"{latency:.2f} s",
+        ", ".join(run["model_versions"]) or "unknown",
+        run["verdict"] or "none",
+    ]
+    return [Cell(run["name"]), Cell(_rate(run), style="strong"), *map(Cell, others)]
