@@ -66,7 +66,9 @@ def test_errors_are_given_in_percent_of_the_true_value(work):
 
 def test_an_angle_is_off_by_the_short_way_round_and_a_truth_of_zero_has_no_percent(work):
     angle = {"ground_truth": {"width": 350}, "tolerances": {"width": [5, 0]}, "derivations": None}
-    write_lines(work.dataset, [line(0, **angle, periods={"width": 360}), line(1, **angle | {"ground_truth": {"width": 0}})])
+    write_lines(
+        work.dataset, [line(0, **angle, period={"width": 360}), line(1, **angle | {"ground_truth": {"width": 0}})]
+    )
     errors = relative_errors.of_numbers(report_of(work.dataset, lambda image: '{"width": 4}')["items"])
     assert errors["answers"] == 1
     assert errors["median"] == pytest.approx(14 / 350)

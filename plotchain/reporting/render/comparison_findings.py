@@ -46,7 +46,9 @@ def choice_opening(comparison: Comparison, gaps: Sequence[str], path: str) -> Op
     if not gaps:
         model = "" if choice["model"] in choice["name"] else f", which is {choice['model']}"
         steps.append(Sentence(f"Use {choice['name']}{model}."))
-        steps.append(Sentence(f"To notice if it gets worse later, make its run your baseline: `plotchain accept {path}`."))
+        steps.append(
+            Sentence(f"To notice if it gets worse later, make its run your baseline: `plotchain accept {path}`.")
+        )
     if not (gaps or choice["shown"]):
         steps.append(Sentence("To be surer, run again on more items or with --repeats=3. Paid replies are reused."))
     return Opening(

@@ -13,7 +13,14 @@ from plotchain.reporting.render.comparison_findings import has_unshared_items, o
 from plotchain.reporting.render.tables import Cell, Table, View, count_cell, rate_cell
 from plotchain.reporting.schema import Rate, Share
 
-_STANDING_HEADER = ["Passed", "Items", "95% interval", "Error in 9 of 10 numbers", "Time per plot", "Cost of 1,000 plots"]
+_STANDING_HEADER = [
+    "Passed",
+    "Items",
+    "95% interval",
+    "Error in 9 of 10 numbers",
+    "Time per plot",
+    "Cost of 1,000 plots",
+]
 _ERROR_NOTE = "The error is in percent of the true value, so less is better."
 
 

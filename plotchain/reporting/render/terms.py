@@ -37,7 +37,9 @@ TERMS = (
     Term("Suite", "suite", "A fixed set of plots that comes with PlotChain, drawn from known values."),
     Term("Level", "level", "How hard a plot is to read, from 1, the easiest, to 5."),
     Term("Look", "by look", "How a plot reaches the model, such as a clean render, a scan or a photo."),
-    Term("Baseline", "baseline(?:'s)?", "The earlier run that this one is tested against, usually of the model in use."),
+    Term(
+        "Baseline", "baseline(?:'s)?", "The earlier run that this one is tested against, usually of the model in use."
+    ),
     Term(
         "Gate",
         "gate",
