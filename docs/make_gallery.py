@@ -1,7 +1,8 @@
-"""Writes the two galleries from the families themselves: `python docs/make_gallery.py`."""
+"""Writes the gallery from the families themselves: `python docs/make_gallery.py`."""
 
 import importlib
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from plotchain._util.installation import frozen_suite
@@ -16,35 +17,42 @@ from plotchain.suites.v2.definition import V2
 
 DOCS = Path(__file__).parent
 INTRODUCTION = """\
-# The families of v1
+# The families
 
 <!-- Written by docs/make_gallery.py. -->
 
-Each family at each difficulty, from seed 0. [Suite v1](suite-v1.md) has the rules that they all keep.
+What each family of [v1](#v1) and [v2](#v2) looks like and asks, from seed 0. [Suites](suite.md) has the rules that they keep.
+"""
+V1_INTRODUCTION = """\
+## v1
 
-An item passes when its final fields do. Fields that start with `cp_` are checkpoints. The tolerances are those of
-`plotread`, either way from the truth; where two are given, the wider one counts. `strict` is 0.6 of each.
+Each family at each difficulty. An item passes when its final fields do. Fields that start with `cp_` are checkpoints.
+The tolerances are those of `plotread`, either way from the truth; where two are given, the wider one counts. `strict` is
+0.6 of each.
 """
 V2_INTRODUCTION = """\
-# The families of v2
+## v2
 
-<!-- Written by docs/make_gallery.py. -->
-
-Each family at each level, from seed 0, with the question and fields of the level 3 plot. Click a picture for its full
-size. [Suite v2](suite-v2.md) has the rules that they all keep.
+Each family at each level, with the question and fields of the level 3 plot. Click a picture for its full size.
 """
 
 
-def v1_page() -> str:
-    contents = " · ".join(f"[{family}](#{family})" for family in FAMILIES)
-    return "\n".join([INTRODUCTION, contents, "", *map(section, FAMILIES)])
+def page() -> str:
+    return "\n".join([INTRODUCTION, v1_part(), v2_part()])
 
 
-def v2_page() -> str:
+def v1_part() -> str:
+    return "\n".join([V1_INTRODUCTION, contents(FAMILIES), *map(v1_section, FAMILIES)])
+
+
+def v2_part() -> str:
     dataset = load_dataset(frozen_suite("v2"))
-    contents = " · ".join(f"[{family}](#{family})" for family in V2.families)
     sections = (v2_section(family, [item for item in dataset if item.family == family]) for family in V2.families)
-    return "\n".join([V2_INTRODUCTION, contents, "", *sections])
+    return "\n".join([V2_INTRODUCTION, contents(V2.families), *sections])
+
+
+def contents(families: Iterable[str]) -> str:
+    return " · ".join(f"[{family}](#{family})" for family in families) + "\n"
 
 
 def v2_section(family: str, items: list[Item]) -> str:
@@ -55,7 +63,7 @@ def v2_section(family: str, items: list[Item]) -> str:
         shown.append(min(own, key=lambda item: looks.count(item.generation["look"])))
     links = [f"../fixtures/v2/images/{family}/{item.image.name}" for item in shown]
     lines = [
-        f"## {family}\n",
+        f"### {family}\n",
         f"{' '.join(importlib.import_module(f'plotchain.suites.v2.families.{family}').__doc__.split())}\n",
         row(*(f"Level {item.generation['level']}, {item.generation['look']}" for item in shown)),
         row(*["---"] * len(shown)),
@@ -71,7 +79,7 @@ def v2_section(family: str, items: list[Item]) -> str:
     return "\n".join(lines) + f"\n\nIt can be drawn up to level {V2.family(family).highest_level}.\n"
 
 
-def section(family: str) -> str:
+def v1_section(family: str) -> str:
     items = seed_zero(family)
     shown = examples(items)
     uses: dict[str, list[tuple[Field, V1Item]]] = {}
@@ -79,7 +87,7 @@ def section(family: str) -> str:
         for field in item.problem.fields:
             uses.setdefault(field.name, []).append((field, item))
     lines = [
-        f"## {family}\n",
+        f"### {family}\n",
         f"{family_module(family).__doc__}\n",
         f"> {items[0].problem.question}\n",
         row(*(item.style.difficulty.name for item in shown)),
@@ -131,5 +139,4 @@ def row(*cells: str) -> str:
 
 
 if __name__ == "__main__":
-    for name, page in (("v1", v1_page), ("v2", v2_page)):
-        (DOCS / f"families-{name}.md").write_text(page(), encoding="utf-8", newline="\n")
+    (DOCS / "families.md").write_text(page(), encoding="utf-8", newline="\n")

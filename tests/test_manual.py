@@ -78,7 +78,6 @@ def test_ci_calls_the_readmes_test_command():
     assert f"\n{command}" in (CHECKOUT / ".ci/run").read_text()
 
 
-@pytest.mark.parametrize("suite", ["v1", "v2"])
-def test_the_gallery_is_current(suite):
-    page = runpy.run_path(str(CHECKOUT / "docs/make_gallery.py"))[f"{suite}_page"]()
-    assert (CHECKOUT / f"docs/families-{suite}.md").read_text(encoding="utf-8") == page, "run docs/make_gallery.py"
+def test_the_gallery_is_current():
+    page = runpy.run_path(str(CHECKOUT / "docs/make_gallery.py"))["page"]()
+    assert (CHECKOUT / "docs/families.md").read_text(encoding="utf-8") == page, "run docs/make_gallery.py"
