@@ -21,14 +21,14 @@ INTRODUCTION = """\
 
 <!-- Written by docs/make_gallery.py. -->
 
-What each family of [v1](#v1) and [v2](#v2) looks like and asks, from seed 0. [Suites](suite.md) has the rules that they keep.
+What each family of [v1](#v1) and [v2](#v2) looks like and asks, from seed 0. [Suites](suite.md) has their rules.
 """
 V1_INTRODUCTION = """\
 ## v1
 
 Each family at each difficulty. An item passes when its final fields do. Fields that start with `cp_` are checkpoints.
-The tolerances are those of `plotread`, either way from the truth; where two are given, the wider one counts. `strict` is
-0.6 of each.
+The tolerances are those of `plotread`, either way from the truth; where two are given, the wider one counts.
+`strict` is 0.6 of each.
 """
 V2_INTRODUCTION = """\
 ## v2
