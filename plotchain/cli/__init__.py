@@ -11,7 +11,7 @@ from plotchain._util.errors import ExitStatus, PlotChainError
 from plotchain._util.terminal import forgiving_output
 from plotchain._util.text import printable
 from plotchain._util.version import VERSION
-from plotchain.cli import accept, audit, choose, compare, export, generate, import_release, record, run, trend
+from plotchain.cli import accept, audit, choose, compare, export, generate, importing, record, run, trend
 
 _COMMANDS = {
     "run": (run, "run the conformance suite on a model"),
@@ -23,7 +23,7 @@ _COMMANDS = {
     "export": (export, "write an answer sheet, an image folder or a table for other tools"),
     "generate": (generate, "write a dataset from a seed"),
     "audit": (audit, "check a dataset for damage, duplicates and guessable answers"),
-    "import": (import_release, "turn the paper's release into a dataset and cassettes"),
+    "import": (importing, "turn WebPlotDigitizer projects, or the paper's release, into a dataset"),
 }
 
 

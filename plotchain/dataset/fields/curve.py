@@ -83,8 +83,7 @@ class CurveField(Field):
 
     @property
     def definition(self) -> str:
-        units = " and ".join(f"{axis} in {unit}" for axis, unit in (("x", self.x_unit), ("y", self.unit)) if unit)
-        return _SHAPE_WORDS[self.shape] + (f", with {units}" if units else "")
+        return curve_definition(self.shape, self.x_unit, self.unit)
 
     def share_of_picture(self, x: float, y: float) -> Point | None:
         """Where a point lies, as fractions of the picture from its top left. None if the calibration is unknown."""
@@ -212,6 +211,12 @@ class CurveField(Field):
             return f"The answer lies more than a whole axis from the truth at {true}."
         largest = f"The largest distance is {_share(gap.largest)} of the axes"
         return f"{largest}, between {true} in the truth and {answered} in the answer. {typical}"
+
+
+def curve_definition(shape: Shape, x_unit: str, y_unit: str) -> str:
+    """What a prompt says about a curve. It tells nothing of the truth, not even whether the plot shows it."""
+    units = " and ".join(f"{axis} in {unit}" for axis, unit in (("x", x_unit), ("y", y_unit)) if unit)
+    return _SHAPE_WORDS[shape] + (f", with {units}" if units else "")
 
 
 def _quantity(value: float, unit: str) -> str:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import compress, islice
 from pathlib import Path
 
@@ -41,7 +41,7 @@ class _Lines:
         return skipped
 
 
-def read_delimited(path: Path, text: str) -> Sheet:
+def read_delimited(path: Path, text: str, choose_separator: Callable[[list[str]], str] | None = None) -> Sheet:
     text = text.replace("\ufeff", "").rstrip("\x1a")
     for line_end in ("\r\r\n", "\r\n", "\r"):
         text = text.replace(line_end, "\n")
@@ -49,6 +49,11 @@ def read_delimited(path: Path, text: str) -> Sheet:
     if declared := _SEP_LINE.match(text):
         return _sheet(path, text[declared.end() :], declared[1])
     first_lines = list(islice(_filled_lines(text), _HEADER_WITHIN_LINES))
+    if choose_separator:
+        separator = choose_separator(first_lines)
+        if separator == ", ":  # The csv module takes only one character.
+            return _sheet(path, text.replace(separator, "\t"), "\t")
+        return _sheet(path, re.sub(r"[ \t]+", " ", text) if separator == " " else text, separator)
     return _sheet(path, text, max(_SEPARATORS, key=lambda separator: _columns_found(path, first_lines, separator)))
 
 

@@ -7,14 +7,19 @@ other items, and the way that they are made must not change.
 import json
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
 from plotchain._util.text import quoted, sha256
-from plotchain.dataset.fields.number import full_turn
+from plotchain.dataset.boxes import WHOLE
+from plotchain.dataset.fields.curve import CurveField
+from plotchain.dataset.fields.field import Field
+from plotchain.dataset.fields.number import NumberField, full_turn
 from plotchain.dataset.prompt import build_prompt
+from plotchain.dataset.tables.curves import RowCurve
 from plotchain.dataset.tables.numbers import Notation
+from plotchain.dataset.tables.pictures import image_of, picture_of, shared
 from plotchain.dataset.tables.rows import Row
 
 _NULL_RULE = "If the plot does not show a value, answer null for it."
@@ -30,38 +35,57 @@ _OWN_COLUMN = "if the column is one of your own, rename it"
 def item_id(row: Row) -> str:
     if given := row.text("id"):
         return given
-    image = _image(row)
+    image = image_of(row)
     stem = posixpath.splitext(posixpath.basename(image))[0]
-    asked = json.dumps([image, row.text("question"), row.text("field"), row.text("unit")])
-    return f"{stem[:100]}-{sha256(asked)[:8]}"
+    asked: list[object] = [image, row.text("question"), row.text("field"), row.text("unit")]
+    picture = picture_of([row])
+    if picture.page or picture.crop != WHOLE:
+        asked += [picture.page, picture.crop]
+    return f"{stem[:100]}-{sha256(json.dumps(asked))[:8]}"
 
 
-def build_entry(rows: Sequence[Row], fields: dict[str, Row], notation: Notation) -> dict[str, Any]:
+def build_entry(
+    rows: Sequence[Row], fields: dict[str, Row], curves: Mapping[Row, RowCurve], notation: Notation
+) -> dict[str, Any]:
     """Problems are noted on the rows."""
-    truths, tolerances = {}, {}
+    truths: dict[str, object] = {}
+    tolerances = {}
     for name, row in fields.items():
-        truths[name], tolerances[name] = _answer(row, notation)
+        curve = curves.get(row)
+        truths[name], tolerances[name] = (curve.points, [0, curve.tolerance]) if curve else _answer(row, notation)
     names = sorted(fields)
+    curve_fields = {name: row for name, row in fields.items() if row in curves}
     units = {name: unit for name in names if (unit := fields[name].text("unit"))}
     question = rows[0].text("question")
     if names[1:]:
         question = "\n".join([_SEVERAL_QUESTIONS, *(f"- {name}: {fields[name].text('question')}" for name in names)])
     definitions = {name: f"in {units[name]}" if name in units else "" for name in names}
-    image = _shared(rows, "image")
-    if image is None and rows[0].sheet.has_pictures:
+    definitions |= {name: curves[row].definition(row) for name, row in curve_fields.items()}
+    kinds: dict[str, type[Field]] = {name: CurveField if name in curve_fields else NumberField for name in names}
+    picture = picture_of(rows)
+    if picture.image is None and rows[0].sheet.has_pictures:
         rows[0].complain("image", _PASTED_PICTURE)
     return {
         "id": item_id(rows[0]),
-        "image_path": image,
-        "type": _shared(rows, "family"),
-        "difficulty": _shared(rows, "difficulty"),
+        "image_path": picture.image,
+        "page": picture.page,
+        "crop": picture.crop,
+        "dpi": picture.dpi,
+        "type": shared(rows, "family"),
+        "difficulty": shared(rows, "difficulty"),
         "question": question,
-        "prompt": build_prompt(f"{question}\n\n{_NULL_RULE}", definitions),
+        "prompt": build_prompt(f"{question}\n\n{_NULL_RULE}", definitions, kinds),
         "ground_truth": truths,
         "tolerances": {"plotread": tolerances},
         "units": units,
+        "curves": {name: curves[row].description(row) for name, row in curve_fields.items()},
+        "other_curves": {name: points for curve in curves.values() for name, points in curve.others.items()},
         "plot_params": _own_cells(rows),
-        "period": {name: _period(name, row, notation) for name, row in fields.items() if row.cell("period")},
+        "period": {
+            name: _period(name, row, notation)
+            for name, row in fields.items()
+            if row.cell("period") and not row.is_curve
+        },
     }
 
 
@@ -133,19 +157,5 @@ def _own_cells(rows: Sequence[Row]) -> dict[str, str]:
     return {heading: "; ".join(dict.fromkeys(found)) for heading, found in texts.items()}
 
 
-def _shared(rows: Sequence[Row], column: str) -> str | None:
-    """What belongs to the whole item may stand in just one of its rows."""
-    given = [(_image(row) if column == "image" else row.text(column), row) for row in rows if row.text(column)]
-    for text, row in given:
-        if text != given[0][0]:
-            first = given[0][1].address(column)
-            row.complain(column, f"rows with one id are one item, but the {column} differs from that in {first}")
-    return given[0][0] if given else None
-
-
 def _asked(row: Row) -> tuple[str, str]:
     return row.text("question"), row.text("unit")
-
-
-def _image(row: Row) -> str:
-    return posixpath.normpath(row.text("image").replace("\\", "/"))

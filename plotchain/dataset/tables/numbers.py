@@ -11,7 +11,7 @@ from plotchain._util.text import quoted
 from plotchain.dataset.tables.cells import Cell
 from plotchain.dataset.tables.units import power_between, takes_letter_codes
 
-_NOT_SHOWN = re.compile(r"not[\s_-]+shown", re.IGNORECASE)
+NOT_SHOWN = re.compile(r"not[\s_-]+shown", re.IGNORECASE)
 _PERCENT_UNITS = ("%", "percent", "per cent", "pct")
 _SAME_CHARACTERS = str.maketrans("−–\xa0\u202f\u2009’\u03bc\u2126", "--   '\xb5\u03a9")  # noqa: RUF001
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # as East Asian keyboards type
@@ -74,7 +74,7 @@ class Notation:
 
     def value(self, cell: Cell, unit: str) -> float | None:
         """The value in the row's unit, or None for `not shown`."""
-        if _NOT_SHOWN.fullmatch(cell.text):
+        if NOT_SHOWN.fullmatch(cell.text):
             return None
         advice = "write a number, or `not shown` if the plot does not show it"
         value = self._quantity(cell, unit, advice)
@@ -86,6 +86,15 @@ class Notation:
         if value.either_way or value.suffix not in ("", "%"):
             raise ValueError(f"{quoted(cell.text)} is no plain number; {advice}, and its unit in the unit column")
         return value.number
+
+    def number(self, cell: Cell, unit: str, advice: str) -> float:
+        """A coordinate, or the end of an axis, in the given unit."""
+        if cell.problem:
+            raise ValueError(cell.problem)
+        number = self._quantity(cell, unit, advice)
+        if number.either_way or (number.suffix and not (number.suffix == "%" and _is_percent(unit))):
+            raise ValueError(f"{quoted(cell.text)} is no plain number{f' in {unit}' if unit else ''}; {advice}")
+        return number.number
 
     def tolerance(self, cell: Cell, unit: str, value: Cell) -> list[float]:
         """The tolerance as `[absolute, relative]`."""

@@ -10,15 +10,16 @@ from plotchain._util import limits
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import quoted
 from plotchain.dataset.tables.cells import Cell, Sheet
-from plotchain.dataset.tables.header import REQUIRED, Header, find_header, named_columns
+from plotchain.dataset.tables.header import OF_A_CURVE, OF_A_VIEW, REQUIRED, Header, find_header, named_columns
 
-_PICTURE = re.compile(r"\.(png|jpe?g|webp|tiff?|bmp|hei[cf])$", re.IGNORECASE)
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|count|average|mean):?", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(png|jpe?g|webp|tiff?|bmp|hei[cf]|pdf)$", re.IGNORECASE)
+TOTAL = re.compile(r"((grand |sub)?totals?|sum|count|average|mean):?", re.IGNORECASE)
+_CURVE_FILE = re.compile(r"\.(csv|tsv|txt|dat|xlsx|json|tar)($|#)", re.IGNORECASE)
 _FILLER = re.compile(r"[-–—=_\[\]() ]*")
 _FORMULA_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
     sheet: Sheet
     number: int
@@ -34,6 +35,10 @@ class Row:
         """Spelt one way, since a prompt that differs by an invisible character is paid for again."""
         return unicodedata.normalize("NFC", self.cell(name).text).replace("\xa0", " ").strip("\u200b ")
 
+    @property
+    def is_curve(self) -> bool:
+        return "curve" in self.columns
+
     def address(self, name: str) -> str:
         return self.sheet.address(self.number, self._column(name))
 
@@ -45,7 +50,8 @@ class Row:
         self.notice = self.sheet.message(self.number, self._column(name), notice)
 
     def _column(self, name: str) -> int:
-        return self.columns.get(name, self.columns["question"])
+        """A column that the table lacks is stood for by the row's curve or question."""
+        return self.columns.get(name) or self.columns.get("curve") or self.columns["question"]
 
 
 def question_rows(sheets: Sequence[Sheet]) -> list[Row]:
@@ -78,23 +84,25 @@ def _header_problems(sheet: Sheet, header: Header) -> Iterator[str]:
             header.row, 1, f"{problem}; the header needs {', '.join(REQUIRED)}, and has {quoted(found)}"
         )
     for name, columns in header.columns.items():
+        if name in OF_A_CURVE + OF_A_VIEW and "curve" not in header.columns:
+            continue
         for column in columns[1:]:
             yield sheet.message(header.row, column, f"a second column is named {quoted(name)}; rename one")
 
 
 def _rows_below(sheet: Sheet, header: Header) -> list[Row]:
     columns = {name: found[0] for name, found in header.columns.items()}
-    own_headings = _own_headings(sheet.rows[header.row], columns)
+    headings = sheet.rows[header.row]
     rows = []
     without_question = 0
     for number, cells in sheet.rows.items():
         if number <= header.row:
             continue
         named = named_columns(cells)
-        if named.keys() >= set(REQUIRED):  # Tables were joined, each with its header.
+        if not Header(number, named).missing:  # Tables were joined, each with its header.
             columns = {name: found[0] for name, found in named.items()}
-            own_headings = _own_headings(cells, columns)
-        elif not _is_note(row := Row(sheet, number, columns, own_headings)):
+            headings = cells
+        elif not _is_note(row := _row(sheet, number, columns, headings)):
             _check_cells(row)
             rows.append(row)
             if not row.text("question"):
@@ -106,8 +114,32 @@ def _rows_below(sheet: Sheet, header: Header) -> list[Row]:
     return rows
 
 
-def _own_headings(header: dict[int, Cell], columns: dict[str, int]) -> dict[int, str]:
-    return {column: cell.text for column, cell in header.items() if column not in columns.values()}
+def _row(sheet: Sheet, number: int, columns: dict[str, int], headings: dict[int, Cell]) -> Row:
+    """The columns for which the row has no use are the user's own, such as the page that a PNG was taken from."""
+    row = Row(sheet, number, columns, {})
+    unused: set[str] = set()
+    if not _asks_for_a_curve(row):
+        unused.update(OF_A_CURVE)
+    if row.text("image") and not row.text("image").lower().endswith(".pdf") and _PICTURE.search(row.text("image")):
+        unused.update(("page", "dpi"))
+    if not re.search(r"\d\D+\d", row.text("crop")):
+        unused.add("crop")
+    if unused & columns.keys():
+        row.columns = {name: column for name, column in columns.items() if name not in unused}
+    row.own_headings = {column: cell.text for column, cell in headings.items() if column not in row.columns.values()}
+    return row
+
+
+def _asks_for_a_curve(row: Row) -> bool:
+    if "value" not in row.columns:
+        return True
+    if not row.cell("curve") or _FILLER.fullmatch(row.text("curve")):
+        return False
+    if _FILLER.fullmatch(row.text("value")):
+        return True
+    if _CURVE_FILE.search(row.text("curve")):
+        row.notify("curve", "the row has a value, so its curve is not asked for; give each a row of its own")
+    return False
 
 
 def _is_note(row: Row) -> bool:
@@ -116,10 +148,10 @@ def _is_note(row: Row) -> bool:
         return False
     cells = row.sheet.rows[row.number]
     first = cells[min(cells)].text if cells else ""
-    if _TOTAL.fullmatch(first) and row.text("question") in ("", first):
+    if TOTAL.fullmatch(first) and row.text("question") in ("", first):
         return True
-    filled = {name for name in ("question", "value", "tolerance") if not _FILLER.fullmatch(row.text(name))}
-    return not filled or (first.startswith(("#", "//")) and "value" not in filled)
+    filled = {name for name in ("question", "value", "curve", "tolerance") if not _FILLER.fullmatch(row.text(name))}
+    return not filled or (first.startswith(("#", "//")) and not filled & {"value", "curve"})
 
 
 def _check_cells(row: Row) -> None:
@@ -146,7 +178,9 @@ def _check_widths(rows: Sequence[Row], width: int) -> None:
 
 def _may_hold_a_split_number(row: Row) -> bool:
     cells = row.sheet.rows[row.number]
-    for column in (row.columns["value"], row.columns["tolerance"]):
+    for column in (
+        row.columns[name] for name in ("value", "tolerance", "x_axis", "y_axis", "crop") if name in row.columns
+    ):
         joined = ",".join(cells.get(place, Cell()).text for place in (column, column + 1))
         if re.fullmatch(r"\D*\d+,\d.*", joined):
             return True

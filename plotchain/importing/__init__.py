@@ -1,0 +1,1 @@
+"""Turns the projects of a digitiser into pictures, curve files and a table."""
