@@ -21,7 +21,7 @@ from plotchain.dataset.tables.curve_cells import USUAL_TOLERANCE, written_axis, 
 
 TABLE = "plots.csv"
 _COLUMNS = (
-    "id image question x_unit unit x_axis y_axis shape tolerance curve field family page crop traced_as calibration"
+    "id image traced_as question x_unit unit x_axis y_axis shape tolerance curve field family page crop calibration"
 )
 _DEFAULT_NAME = re.compile(r"(default )?dataset( \d+)?", re.IGNORECASE)
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt")

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from plotchain.reporting.entries import attempts
+from plotchain.dataset.curves.axes import Axis, Points
+from plotchain.dataset.fields.curve import CurveField, TrueCurve
+from plotchain.reporting.entries import attempts, brief
 from plotchain.reporting.schema import FieldEntry, ItemEntry
 
 # An absent value has no tolerance to agree within.
@@ -11,7 +13,7 @@ _AGREEMENT_WITHOUT_A_TRUTH = 0.02
 
 
 class SuspectTruth(TypedDict):
-    """`answers` has the first of each run, in the order given."""
+    """`answers` has the first of each run, in the order given. A curve stands as its number of points."""
 
     id: str
     field: str
@@ -27,7 +29,8 @@ def suspect_truths(runs: Sequence[Sequence[ItemEntry]]) -> list[SuspectTruth]:
             readings = [attempt["fields"][name] for row in rows for attempt in attempts(row)]
             if not field["checkpoint"] and _miss_alike(readings):
                 answers = [attempts(row)[0]["fields"][name]["answer"] for row in rows]
-                suspects.append({"id": rows[0]["id"], "field": name, "truth": field["truth"], "answers": answers})
+                truth = brief(field["truth"])
+                suspects.append({"id": rows[0]["id"], "field": name, "truth": truth, "answers": [*map(brief, answers)]})
     return suspects
 
 
@@ -37,9 +40,28 @@ def _miss_alike(readings: Sequence[FieldEntry]) -> bool:
         return False
     if all(reading["abstained"] for reading in readings):
         return True
+    if "curve" in readings[0]:
+        return _are_one_curve(readings)
     numbers = [answer for reading in readings if isinstance(answer := reading["answer"], int | float)]
     if len(numbers) < len(readings):
         return False
     allowed = readings[0]["allowed"]
     margin = (allowed[1] - allowed[0]) / 2 if allowed else _AGREEMENT_WITHOUT_A_TRUTH * max(map(abs, numbers))
     return max(numbers) - min(numbers) <= margin
+
+
+def _are_one_curve(readings: Sequence[FieldEntry]) -> bool:
+    """Whether every answer would pass if the first were the truth. A baseline holds no points, and cannot tell."""
+    curves: list[Points] = [answer for one in readings if isinstance(answer := one["answer"], tuple) and answer]
+    entry = readings[0]["curve"]
+    if entry is None or len(curves) < len(readings):
+        return False
+    first = CurveField(
+        name="",
+        truth=TrueCurve(curves[0]),
+        shape=entry["shape"],
+        x_axis=Axis.from_stored(entry["x_axis"]),
+        y_axis=Axis.from_stored(entry["y_axis"]),
+    )
+    tolerance = entry["tolerance"] or _AGREEMENT_WITHOUT_A_TRUTH
+    return all(first.measure(curve).largest <= tolerance for curve in curves[1:])

@@ -5,6 +5,7 @@ from statistics import fmean
 
 from plotchain._util.text import dollars
 from plotchain.dataset.appearance import upright_size
+from plotchain.dataset.fields.curve import POINTS_ASKED
 from plotchain.models.cost import PriceList
 from plotchain.models.names import Model
 from plotchain.models.reply import Reply
@@ -15,6 +16,8 @@ from plotchain.running.experiment import Experiment
 from plotchain.running.request import Request
 
 _ASSUMED_OUTPUT_TOKENS = 200
+# Digits and brackets take many tokens. This allows for all the points that a prompt asks for.
+_ASSUMED_TOKENS_OF_A_CURVE = 11 * POINTS_ASKED
 
 
 def describe_calls(
@@ -29,7 +32,8 @@ def describe_calls(
         basis = "as in the replies recorded so far"
     else:
         tokens_in = fmean(_input_tokens(call, experiment, prices.model, settings) for call in calls)
-        tokens_out = _ASSUMED_OUTPUT_TOKENS
+        curves = fmean(len(call.item.curve_units) for call in calls)
+        tokens_out = _ASSUMED_OUTPUT_TOKENS + curves * _ASSUMED_TOKENS_OF_A_CURVE
         basis = "a guess, without thinking"
     output_cap = settings.max_output_tokens
     tokens_out = min(tokens_out, output_cap)

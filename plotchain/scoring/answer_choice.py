@@ -17,6 +17,7 @@ from plotchain.scoring.labels import (
     subject_words,
 )
 from plotchain.scoring.listed_answers import lists_in
+from plotchain.scoring.listed_curves import curves_in
 from plotchain.scoring.loose_json import Found, Object, Scalar, objects_in
 from plotchain.scoring.object_answer import Answer, agree, answer_in, unless_contradicted
 from plotchain.scoring.value_reading import read_value
@@ -59,6 +60,9 @@ def choose_answer(text: str, asked: AskedFields) -> Answer | Failure:
     if choice.failure == "unparsable" or choice.is_draft:
         prose = _prose_after_answers(text, objects, asked)
         listed = _choose_with_any_label(prose, list(lists_in(prose, asked)), asked)
+        if asked.curves:
+            is_named = any(answer_in(found.node, asked, Role.PLAIN, asked.words).names_a_field for found in objects)
+            listed = _with_listed_curves(listed, prose if is_named else text, asked)
         # Only its fence can show that a list was cut off, perhaps in the middle of a number.
         is_fence_open = text.count("```") % 2 == 1
         if listed.failure == "truncated" or (listed.values and is_fence_open):
@@ -66,6 +70,15 @@ def choose_answer(text: str, asked: AskedFields) -> Answer | Failure:
         if listed.values:
             return listed.values
     return choice.failure or choice.values
+
+
+def _with_listed_curves(listed: _Choice, text: str, asked: AskedFields) -> _Choice:
+    """A list of values takes one line for each, which may be only the start of a curve."""
+    curves = _choose_with_any_label(text, list(curves_in(text, asked)), asked)
+    if "truncated" in (listed.failure, curves.failure):
+        return _Choice(failure="truncated")
+    others: Answer = {name: "unreadable" if isinstance(one, tuple) else one for name, one in listed.values.items()}
+    return _Choice(others | curves.values)
 
 
 def _prose_after_answers(text: str, objects: Sequence[Found], asked: AskedFields) -> str:

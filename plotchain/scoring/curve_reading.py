@@ -64,7 +64,8 @@ class _CurveReader:
         if read_number(text, lambda _: False) == "null" or text.strip() == "[]":
             return []
         pairs = _INNERMOST_BRACKETS.findall(text)
-        if not pairs or _INNERMOST_BRACKETS.sub("", text).strip("[](),; \n"):
+        is_whole = text.count("[") == text.count("]") and not text.rstrip().endswith(",")
+        if not pairs or not is_whole or _INNERMOST_BRACKETS.sub("", text).strip("[](),; \n"):
             raise _NoCurve
         return [self._point([Scalar(part) for part in pair.split(",")]) for pair in pairs]
 

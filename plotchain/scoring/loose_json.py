@@ -97,19 +97,20 @@ def objects_in(text: str, encodings: int = 0) -> Iterator[Found]:
                 yield Found(lead_in, found.node, found.state, reader.position)
                 previous_end = reader.position
             continue
-        node: Object | list[Node] = Object() if start[0] == "{" else []
-        state: State = "whole"
-        try:
-            reader.fill(node, depth=1)
-        except _Unreadable:
-            state = "cut_off" if reader.position >= len(text) else "broken"
-        except _TooDeep:
-            state = "too_deep"
+        node, state = reader.outermost()
         has_content = node.members if isinstance(node, Object) else node != [Object()]
         # Braces with no key in them are prose or LaTeX, unless the text ends there.
         if has_content or (state == "cut_off" and _may_begin_answer(text, start.start())):
             yield Found(text[previous_end : start.start()], node, state, reader.position)
             previous_end = reader.position
+
+
+def value_at(text: str, position: int) -> Found:
+    """The object or the list that opens at this position."""
+    reader = _Reader(text, encodings=0)
+    reader.position = position
+    node, state = reader.outermost()
+    return Found("", node, state, reader.position)
 
 
 def _may_begin_answer(text: str, brace: int) -> bool:
@@ -121,6 +122,16 @@ class _Reader:
         self.text = text
         self.encodings = encodings
         self.position = 0
+
+    def outermost(self) -> tuple[Object | list[Node], State]:
+        node: Object | list[Node] = Object() if self.text[self.position] == "{" else []
+        try:
+            self.fill(node, depth=1)
+        except _Unreadable:
+            return node, "cut_off" if self.position >= len(self.text) else "broken"
+        except _TooDeep:
+            return node, "too_deep"
+        return node, "whole"
 
     def fill(self, node: Object | list[Node], depth: int) -> None:
         if depth > limits.NESTING_DEPTH:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 from plotchain._util import limits
 from plotchain.dataset.curves.axes import Points
+from plotchain.dataset.fields.curve import CurveField
 
 if TYPE_CHECKING:
     from plotchain.scoring.asked_fields import AskedFields
@@ -69,7 +70,8 @@ def _parse_loosely(text: str, nothing: Values, asked: "AskedFields", is_object: 
     visible, still_thinking = (text, False) if is_object else without_thinking(text)
     if still_thinking:
         return Parsed("truncated", nothing)
-    visible = plain(visible)
+    # In an echo of the template, the brackets of a curve's placeholder would look like a broken answer.
+    visible = plain(visible).replace(CurveField.placeholder, "<points>")
     if not visible.strip():
         return Parsed("empty", nothing)
     answer = choose_answer(visible, asked)

@@ -79,7 +79,7 @@ def covering(axis: Axis, values: Sequence[float]) -> Axis:
     outside = [value for value in values if axis.has(value) and not -_STRAY <= axis.share(value) <= 1 + _STRAY]
     span = max([high, *outside]) - min([low, *outside])
     if any(value < low for value in outside):
-        low = -_rounded_up(-min(outside), span, log=axis.log)
+        low = 0 - _rounded_up(-min(outside), span, log=axis.log)
     if any(value > high for value in outside):
         high = _rounded_up(max(outside), span, log=axis.log)
     return Axis(low, high, axis.log) if axis.start < axis.end else Axis(high, low, axis.log)

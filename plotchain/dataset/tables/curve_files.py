@@ -1,6 +1,7 @@
 """Reads the points of a curve from a file of x, y rows, or from one curve's columns in a file of several."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import dropwhile
@@ -140,21 +141,17 @@ def _dataset_names(cells: Cells) -> list[str]:
 
 
 def _first_point_row(sheet: Sheet) -> int:
-    """0 if there is none. A row that starts with a number counts, so that a slip in it is reported and not skipped."""
-    if not any(len(_numeric(cells)) >= 2 for cells in sheet.rows.values()):
+    """0 if there is none. A row that is nearly a point counts, so that a slip in it is reported and not skipped."""
+    layouts = Counter(tuple(numeric) for cells in sheet.rows.values() if len(numeric := _numeric(cells)) > 1)
+    if not layouts:
         return 0
-    rows = (row for row, cells in sheet.rows.items() if len(cells) > 1 and _is_point(cells))
-    return next(rows, 0)
-
-
-def _is_point(cells: Cells) -> bool:
-    first = next(iter(cells.values()))
-    return len(_numeric(cells)) == len(cells) or bool(_NUMBER.fullmatch(first.text)) or _ends_in_two_numbers(cells)
-
-
-def _ends_in_two_numbers(cells: Cells) -> bool:
-    """As after a label, in a file that is no row of headings such as `V, 25 C, 85 C`."""
-    return len([cell for cell in cells.values() if _NUMBER.fullmatch(cell.text)]) == 2 and len(cells) == 3
+    x_column, *y_columns = min(layouts, key=lambda columns: (-layouts[columns], -len(columns)))
+    rows = [row for row, cells in sheet.rows.items() if len(cells) > 1]
+    first = next(position for position, row in enumerate(rows) if x_column in _numeric(sheet.rows[row]))
+    # Over several curves, numbers such as temperatures may be their names.
+    above = sheet.rows[rows[first - 1]] if first and len(y_columns) == 1 else {}
+    is_slip = len(above) == 2 and _NUMBER.fullmatch(above.get(y_columns[0], Cell()).text)
+    return rows[first - 1] if is_slip else rows[first]
 
 
 def _numeric(cells: Cells) -> Cells:
