@@ -148,4 +148,5 @@ class Rounds:
 def _spent_on(report: Report) -> float:
     """What is known to be billed for the calls that this very run made."""
     bought = (reply["cost_usd"] or 0 for reply in replies_of(report["items"]) if reply["source"] == "live")
-    return sum(bought) + report["cost"]["failed_attempts_usd"]
+    cost = report["cost"]
+    return sum(bought) + cost["failed_attempts_usd"] + (cost["unfinished_usd"] or 0) - cost["resumed_usd"]

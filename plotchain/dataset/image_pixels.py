@@ -103,16 +103,30 @@ def shrunk(image: bytes) -> bytes:
     return _encoded(_upright(small, turn), format="WEBP", quality=80, method=0)
 
 
-def cut(image: bytes, box: Box, longest_side: int | None = None) -> bytes:
-    """Cuts a part out of the upright picture. One that is brought to a size is a PNG, and a photo's crop a JPEG."""
+def cut(image: bytes, box: Box) -> bytes:
+    """Cuts a part out of the upright picture. A photo's crop is a JPEG, and any other a PNG."""
     with _opened(image) as (picture, turn):
         whole = _upright(_plain(picture), turn)
         part = whole.crop(box.in_pixels(*whole.size))
-    if longest_side:
-        width, height = (max(1, round(side * longest_side / max(part.size))) for side in part.size)
-        return _encoded(part.resize((width, height), Image.Resampling.LANCZOS), format="PNG")
     is_photo = format_of(image) in ("JPEG", "HEIC")
     return _encoded(part, **_HIGH_QUALITY_JPEG) if is_photo else _encoded(part, format="PNG")
+
+
+def enlarged(image: bytes, box: Box, longest_side: int) -> bytes:
+    """Brings a part of the upright picture to a size, as a PNG.
+
+    Its edges are not rounded to pixels, since a model works out positions from the box that it asked for.
+    """
+    with _opened(image) as (picture, turn):
+        whole = _upright(_plain(picture), turn)
+        left, top, right, bottom = (edge * side for edge, side in zip(box, whole.size * 2, strict=True))
+        across = math.floor(left)
+        down = math.floor(top)
+        part = whole.crop((across, down, min(math.ceil(right), whole.width), min(math.ceil(bottom), whole.height)))
+    scale = longest_side / max(right - left, bottom - top)
+    size = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
+    within_part = left - across, top - down, min(right - across, part.width), min(bottom - down, part.height)
+    return _encoded(part.resize(size, Image.Resampling.BICUBIC, within_part), format="PNG", compress_level=1)
 
 
 def upright_size(image: bytes) -> tuple[int, int]:

@@ -64,7 +64,7 @@ def detail(content: bytes, view: View | None, box: Box, longest_side: int) -> by
 
         content = pdf_pages.rendered_to_size(content, view.page, part, longest_side)
         part = WHOLE
-    return image_pixels.cut(content, part, longest_side)
+    return image_pixels.enlarged(content, part, longest_side)
 
 
 def read_view(path: Path, entry: Mapping[str, Any], *, decode: bool) -> tuple[str, View | None]:

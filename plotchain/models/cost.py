@@ -1,6 +1,7 @@
 """Prices, from the table that genai-prices ships. Nothing is fetched."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -55,6 +56,9 @@ class PriceList:
         """Like `price`, for the model and the service tier that the reply names."""
         if reply.cost_usd is not None:
             return reply.cost_usd
+        if reply.turns:
+            # The last turn may be a refusal, which is free where it has no counts.
+            return self.total([*reply.turns[:-1], replace(reply.turns[-1], ending=reply.ending)])
         if self.model.built_in or (reply.ending == "refused" and not (reply.input_tokens or reply.output_tokens)):
             return 0.0
         if reply.input_tokens is None or reply.output_tokens is None:
@@ -70,6 +74,11 @@ class PriceList:
             return None
         costs = (_listed_cost(self, name, usage, reply.service_tier, minute) for name in self._names(reply))
         return next((cost for cost in costs if cost is not None), None)
+
+    def total(self, replies: Iterable[Reply]) -> float | None:
+        """None if the cost of any is unknown."""
+        costs = [self.cost_of(reply) for reply in replies]
+        return None if None in costs else sum(filter(None, costs), 0.0)
 
     def _names(self, reply: Reply) -> list[str]:
         """The names to look up, best first."""

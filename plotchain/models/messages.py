@@ -37,14 +37,24 @@ class Turn(Reply):
     """A reply with the tools that it calls.
 
     `vendor_items` is the turn in the vendor's own format. It goes back unchanged, since it holds signed reasoning.
+    `picture_sent` is the question's picture, where that cannot be made again from the item.
     """
 
     tool_calls: tuple[ToolCall, ...] = ()
     vendor_items: tuple[dict[str, Any], ...] = ()
+    picture_sent: bytes | None = None
+
+    @classmethod
+    def of(cls, reply: Reply) -> "Turn":
+        return cls(**_members_of(reply))
 
     def as_reply(self) -> Reply:
         """Returns the part that is recorded when the conversation ends with this turn."""
-        return Reply(**{field.name: getattr(self, field.name) for field in fields(Reply)})
+        return Reply(**_members_of(self))
+
+
+def _members_of(reply: Reply) -> dict[str, Any]:
+    return {field.name: getattr(reply, field.name) for field in fields(Reply)}
 
 
 @dataclass(frozen=True)
@@ -53,13 +63,15 @@ class ToolResult:
 
     call: ToolCall
     content: str | bytes
+    is_error: bool = False
 
 
 @dataclass(frozen=True)
 class ToolResults:
-    """The results of all the calls of one turn, which the vendors want together."""
+    """The results of all the calls of one turn, which the vendors want together. `note` is text to follow them."""
 
     results: tuple[ToolResult, ...]
+    note: str = ""
 
 
 Message = Question | Turn | ToolResults

@@ -30,6 +30,7 @@ _VENDOR_PREFIX = re.compile(r"^(.*/)?(([a-z-]+\.)?anthropic\.)?")
 _SNAPSHOT_SUFFIX = re.compile(
     r"([-@](20\d{6}|\d{4}|\d\d-\d\d|\d\d-20\d\d|00\d|0|latest|preview|exp))*(:(\d+|[a-z]+))*$"
 )
+_TOOL_FIELDS = ("tools", "tool_choice", "functions", "function_call", "toolConfig", "tool_config")
 _LONGEST_NAME = 300
 _GEMINI_THAT_IGNORES_TEMPERATURE = (3, 6)
 
@@ -162,6 +163,14 @@ class Model:
         """Raises for what the provider cannot take."""
         if self.api == "messages" and settings.image_detail not in (None, "original"):
             raise PlotChainError("Anthropic has no levels of image detail; --image-detail=original forbids downscaling")
+
+    def check_takes_tools(self, settings: Settings) -> None:
+        """Raises for a setting that cannot go together with tools."""
+        for name in _TOOL_FIELDS:
+            if name in settings.extra:
+                raise PlotChainError(f"--extra cannot set {quoted(name)} together with --tools")
+        if settings.structured_output and self.api == "gemini" and self.family.startswith("gemini-2"):
+            raise PlotChainError("before Gemini 3, --structured-output cannot go together with --tools; leave it out")
 
     def cautions(self, settings: Settings) -> list[str]:
         """Returns the warnings to show before the first call."""

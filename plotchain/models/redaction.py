@@ -9,7 +9,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any
 from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit, urlunsplit
@@ -72,15 +72,29 @@ def note_module(name: str) -> None:
 
 def redact(message: str) -> str:
     """For errors, notices and whatever a user's code prints. Removing too much costs little here."""
-    if len(message) < _SHORTEST_SECRET:
-        return message
-    secrets = _secrets(_may_be_secret) | _suspected
-    spellings = {spelling for secret in secrets for spelling in (secret, quote(secret, safe=""), quote_plus(secret))}
-    return _SECRET_BY_ITS_PLACE.sub(REDACTED, _without(message, spellings))
+    return redactor()(message)
+
+
+def redactor() -> Callable[[str], str]:
+    """Returns `redact` for many texts of one moment, since looking for the secrets is what takes time."""
+
+    @cache
+    def spellings() -> set[str]:
+        secrets = _secrets(_may_be_secret) | _suspected
+        return {spelling for secret in secrets for spelling in (secret, quote(secret, safe=""), quote_plus(secret))}
+
+    def redacted(message: str) -> str:
+        if len(message) < _SHORTEST_SECRET:
+            return message
+        return _SECRET_BY_ITS_PLACE.sub(REDACTED, _without(message, spellings()))
+
+    return redacted
 
 
 def redact_reply(text: str, prompt: str, fields: Iterable[str]) -> str:
     """For a paid reply, which is kept for good. A value that the prompt holds, or that the answer needs, is no key."""
+    if len(text) < _SHORTEST_SECRET:
+        return text
     for secret in sorted(_secrets(is_secret), key=len, reverse=True):
         if secret in text and secret not in prompt:
             redacted = text.replace(secret, REDACTED)

@@ -19,6 +19,7 @@ class Service:
     api: Api
     # module:Class in the providers package.
     client: str
+    client_with_tools: str | None = None
     # Model names that need no provider before them: the beginnings that the help shows, and a pattern for the rest.
     own_prefixes: tuple[str, ...] = ()
     rarer_names: str | None = None
@@ -97,6 +98,7 @@ SERVICES = {
     "azure": Service(
         api="chat",
         client="azure_openai:AzureChat",
+        client_with_tools="azure_openai:AzureResponses",
         names_deployments=True,
         endpoint_variables=("AZURE_OPENAI_ENDPOINT",),
         example_endpoint="https://RESOURCE.openai.azure.com",

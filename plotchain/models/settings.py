@@ -8,6 +8,7 @@ from typing import Any
 DEFAULT_OUTPUT_CAP = 16_384
 # A call that times out is paid for and lost, so this lets a model reach the default cap at 14 tokens a second.
 DEFAULT_TIMEOUT_S = 1200
+DEFAULT_MAX_TURNS = 10
 _CAP_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
 
 

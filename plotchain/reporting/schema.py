@@ -172,6 +172,8 @@ class Cost(TypedDict):
     this_run_usd: float | None
     failed_attempts_usd: float
     unpriced_attempts: int
+    unfinished_usd: float | None  # for the turns of conversations that have no reply yet
+    resumed_usd: float  # for the turns, in this run's conversations, that an earlier run paid for
     at_least_usd: float
 
 

@@ -2,9 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import get_args
 
+from plotchain.models.reply import sum_of_known
 from plotchain.reporting import rates
 from plotchain.reporting.entries import answered, attempts, replies_of
 from plotchain.reporting.precision import precision
@@ -26,7 +28,20 @@ from plotchain.reporting.schema import (
 from plotchain.scoring.diagnosis import Mistake
 
 
-def summarize(items: Sequence[ItemEntry], failed_attempts_usd: float = 0.0, unpriced_attempts: int = 0) -> Summaries:
+@dataclass(frozen=True)
+class OtherSpending:
+    """What a run's bill holds besides its replies. `schema.Cost` has the same keys.
+
+    `unpriced_attempts` may have been billed, as a call that timed out is, but nobody said for how much.
+    """
+
+    failed_attempts_usd: float = 0.0
+    unpriced_attempts: int = 0
+    unfinished_usd: float | None = 0.0
+    resumed_usd: float = 0.0
+
+
+def summarize(items: Sequence[ItemEntry], other: OtherSpending | None = None) -> Summaries:
     asked = [attempt for item in items for attempt in attempts(item)]
     replies = list(replies_of(items))
     tokens = [reply["tokens"] for reply in replies]
@@ -42,12 +57,12 @@ def summarize(items: Sequence[ItemEntry], failed_attempts_usd: float = 0.0, unpr
         "strict_json": rates.rate(reply["strict_json"] for reply in replies),
         "latency": _latency(asked),
         "tokens": {
-            "input": _sum_of_known(used["input"] for used in tokens),
-            "cached_input": _sum_of_known(used["cached_input"] for used in tokens),
-            "output": _sum_of_known(used["output"] for used in tokens),
-            "reasoning": _sum_of_known(used["reasoning"] for used in tokens),
+            "input": sum_of_known(used["input"] for used in tokens),
+            "cached_input": sum_of_known(used["cached_input"] for used in tokens),
+            "output": sum_of_known(used["output"] for used in tokens),
+            "reasoning": sum_of_known(used["reasoning"] for used in tokens),
         },
-        "cost": cost(replies, failed_attempts_usd, unpriced_attempts),
+        "cost": cost(replies, other or OtherSpending()),
         "families": rates.grouped(items, "family", rates.totals),
         "difficulties": rates.grouped(items, "difficulty", rates.totals),
         "looks": rates.grouped(items, "look", rates.totals),
@@ -72,16 +87,18 @@ def stability(items: Sequence[ItemEntry]) -> Stability:
     }
 
 
-def cost(replies: Sequence[ReplyEntry], failed_attempts_usd: float = 0.0, unpriced_attempts: int = 0) -> Cost:
-    """`unpriced_attempts` may have been billed, as a call that timed out is, but nobody said for how much."""
+def cost(replies: Sequence[ReplyEntry], other: OtherSpending) -> Cost:
     costs = [reply["cost_usd"] for reply in replies]
     bought = [reply["cost_usd"] for reply in replies if reply["source"] == "live"]
+    this_run = _whole_cost([*bought, other.failed_attempts_usd, other.unfinished_usd, -other.resumed_usd])
     return {
         "usd": _whole_cost(costs),
-        "this_run_usd": None if unpriced_attempts else _whole_cost([*bought, failed_attempts_usd]),
-        "failed_attempts_usd": failed_attempts_usd,
-        "unpriced_attempts": unpriced_attempts,
-        "at_least_usd": sum(filter(None, costs)) + failed_attempts_usd,
+        "this_run_usd": None if other.unpriced_attempts or this_run is None else max(0.0, this_run),
+        "failed_attempts_usd": other.failed_attempts_usd,
+        "unpriced_attempts": other.unpriced_attempts,
+        "unfinished_usd": other.unfinished_usd,
+        "resumed_usd": other.resumed_usd,
+        "at_least_usd": sum(filter(None, costs)) + other.failed_attempts_usd + (other.unfinished_usd or 0),
     }
 
 
@@ -129,8 +146,3 @@ def _latency(asked: Sequence[Attempt]) -> Latency:
         "median_s": (seconds[(count - 1) // 2] + seconds[count // 2]) / 2,
         "p95_s": seconds[math.ceil(0.95 * count) - 1],
     }
-
-
-def _sum_of_known(counts: Iterable[int | None]) -> int | None:
-    known = [count for count in counts if count is not None]
-    return sum(known) if known else None

@@ -21,7 +21,7 @@ from plotchain.running.request import Request
 FORMAT = 2
 # A file gets this number unless it holds what a reader of this format would get wrong.
 _FIRST_FORMAT = 1
-_KEYS_OF_FORMAT_2 = ("cost_usd",)
+_KEYS_OF_FORMAT_2 = ("cost_usd", "turns")
 HEADER = "recording.json"
 # A longer reply is read again when it is needed, so that a large recording is never in memory whole.
 _CHARACTERS_HELD = 600
@@ -123,11 +123,15 @@ class Recording:
             return None
         return cassette if reply is cassette.reply else replace(cassette, reply=reply)
 
-    def store(self, header: Header, request: Request, cassette: Cassette) -> Cassette:
-        """Returns the cassette that the recording now holds: an earlier one is never overwritten."""
+    def begin(self, header: Header) -> None:
+        """Makes the folder and its header, unless they are there."""
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self.folder / HEADER).exists():
             write_once(self.folder / HEADER, _serialized(asdict(header)))
+
+    def store(self, header: Header, request: Request, cassette: Cassette) -> Cassette:
+        """Returns the cassette that the recording now holds: an earlier one is never overwritten."""
+        self.begin(header)
         path = self.path(request)
         while not write_once(path, _serialized(_as_stored(cassette))):
             if earlier := self.load(request):
@@ -191,7 +195,7 @@ def _shortened(cassette: Cassette) -> Cassette:
 
 
 def _serialized(content: dict[str, Any]) -> str:
-    is_newer = any(key in content for key in _KEYS_OF_FORMAT_2)
+    is_newer = any(key in content for key in _KEYS_OF_FORMAT_2) or "tools" in content.get("settings", {})
     return json.dumps({"format": FORMAT if is_newer else _FIRST_FORMAT, **content}, indent=1) + "\n"
 
 

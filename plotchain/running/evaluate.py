@@ -31,6 +31,7 @@ def evaluate(
 
     Replies are recorded as in any run. Report files are written only if `report` names one.
     A function has no name to know it by next time, so each call records a new take, unless `take` names one.
+    `tools` may list functions as well as names: `tools=["zoom", read_legend]`.
     """
     if not (isinstance(model, str) or callable(model)):
         raise PlotChainError(f"the model must be a name or a function, not {quoted(model)}")
@@ -39,13 +40,34 @@ def evaluate(
     options["dataset"] = dataset.source if isinstance(dataset, Dataset) else dataset
     if function and options.get("take") is None:
         options["take"] = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.urandom(3).hex()}"
-    checked = RunOptions.read(given_as_keywords(options, _KEYWORDS), function)
+    options["tools"], tool_functions = _named_tools(options.get("tools"))
+    checked = RunOptions.read(given_as_keywords(options, _KEYWORDS), function, tool_functions)
     try:
         with redacted_output(redact):
             return _report_of(Run(checked))
     except PlotChainError as error:
         withdraw_summary(checked.judging.report, str(error))
         raise
+
+
+def _named_tools(given: Any) -> tuple[list[str] | None, dict[str, Callable[..., Any]]]:
+    """The tools as `--tools` would name them, and by those names the ones that were given as functions."""
+    if given is None:
+        return None, {}
+    names = []
+    functions: dict[str, Callable[..., Any]] = {}
+    for tool in given if isinstance(given, list | tuple | set) else [given]:
+        if not callable(tool):
+            names.append(str(tool))
+            continue
+        own_name = getattr(tool, "__name__", "")
+        if not own_name.isidentifier():
+            raise PlotChainError("a model calls a tool by its name, so write each as a function with def")
+        name = f"{tool.__module__}:{own_name}"
+        if functions.setdefault(name, tool) is not tool:
+            raise PlotChainError(f"two tools are named {quoted(own_name)}; rename one")
+        names.append(name)
+    return names or None, functions
 
 
 def _report_of(run: Run) -> Report:

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,8 @@ from plotchain._util.options import (
 from plotchain._util.reading import to_number
 from plotchain._util.text import quoted
 from plotchain.models.names import DEFAULT_TAKE, MODEL_SPELLINGS, Model
-from plotchain.models.settings import DEFAULT_OUTPUT_CAP, DEFAULT_TIMEOUT_S, Settings, merged
+from plotchain.models.settings import DEFAULT_MAX_TURNS, DEFAULT_OUTPUT_CAP, DEFAULT_TIMEOUT_S, Settings, merged
+from plotchain.models.trace import ZOOM
 from plotchain.reporting.gate.limits import GateLimits
 from plotchain.running.request import PROBES
 from plotchain.running.selection import Selection
@@ -32,6 +33,9 @@ from plotchain.running.selection import Selection
 DEFAULT_MAX_WAIT_S = 90
 ANSWER_SHEET = "answers"
 _OWN_BODY_FIELDS = ("model", "input", "messages", "contents", "stream", "background")
+# The function's name is one that every vendor takes.
+_TOOL_TARGET = re.compile(r"[\w.]+:(\w+\.)*[A-Za-z_][A-Za-z0-9_]{0,63}")
+_MOST_TURNS = 100
 _MOST_THREADS = 1024
 _MOST_REPEATS = 1000
 _MOST_TOKENS = 10**9
@@ -49,6 +53,23 @@ def _function_name(text: str) -> str:
     if not re.fullmatch(r"[\w.]+:[\w.]+", text):
         raise ValueError("written module:function")
     return text
+
+
+def _tools(text: str) -> tuple[str, ...]:
+    """Sorted, since their order must not make another take."""
+    targets = sorted({part.strip() for part in text.split(",")} - {""})
+    if not all(target == ZOOM or _TOOL_TARGET.fullmatch(target) for target in targets):
+        raise ValueError("zoom or module:function, or several with commas between")
+    own_names = [tool_name(target) for target in targets]
+    for name in own_names:
+        if own_names.count(name) > 1:
+            raise PlotChainError(f"--tools has two tools named {quoted(name)}; rename one")
+    return tuple(targets)
+
+
+def tool_name(target: str) -> str:
+    """What the model calls it."""
+    return re.split(r"[:.]", target)[-1]
 
 
 def _body_field(text: str) -> dict[str, Any]:
@@ -132,6 +153,19 @@ class Sending:
 
 
 @dataclass(frozen=True)
+class Tooling:
+    """What a hosted model may do before it answers."""
+
+    tools: tuple[str, ...] = option("LIST", "tools that the model may call: zoom, or module:function", _tools, ())
+    max_turns: int = option(
+        "N",
+        f"with --tools, the most requests for one reply (default: {DEFAULT_MAX_TURNS})",
+        whole_number(_MOST_TURNS),
+        default=DEFAULT_MAX_TURNS,
+    )
+
+
+@dataclass(frozen=True)
 class Calling:
     """How fast and how long to call, and at what cost. None of it changes a reply."""
 
@@ -168,9 +202,9 @@ class Judging:
     baseline: Path | None = option("REPORT", "pass only if the run is shown to be no worse than this", absolute_path)
 
 
-RECORDING_OPTIONS = options_of(Selection, Asking, Prompting, Sending, Calling)
+RECORDING_OPTIONS = options_of(Selection, Asking, Prompting, Sending, Tooling, Calling)
 # Those that can change a reply. A recording keeps to one value of each.
-RECORDED_SETTINGS = ["endpoint", *(own.keyword for own in options_of(Sending, Prompting)), "fingerprint"]
+RECORDED_SETTINGS = ["endpoint", *(own.keyword for own in options_of(Sending, Prompting, Tooling)), "fingerprint"]
 ALL_OPTIONS = RECORDING_OPTIONS + options_of(Judging, GateLimits)
 
 
@@ -182,13 +216,20 @@ class RunOptions:
     asking: Asking
     prompting: Prompting
     sending: Sending
+    tooling: Tooling
+    tool_functions: Mapping[str, Callable[..., Any]]  # those of the tools that `evaluate` was given as objects
     calling: Calling
     judging: Judging
     limits: GateLimits
     given: frozenset[str]  # the keywords of the options that the user set
 
     @classmethod
-    def read(cls, given: Given, function: Callable[..., Any] | None = None) -> "RunOptions":
+    def read(
+        cls,
+        given: Given,
+        function: Callable[..., Any] | None = None,
+        tool_functions: Mapping[str, Callable[..., Any]] | None = None,
+    ) -> "RunOptions":
         asking = read(Asking, given)
         options = cls(
             model=_model_of_function(function) if function else _model_named(asking.model),
@@ -197,6 +238,8 @@ class RunOptions:
             asking=asking,
             prompting=read(Prompting, given),
             sending=read(Sending, given),
+            tooling=read(Tooling, given),
+            tool_functions=tool_functions or {},
             calling=read(Calling, given),
             judging=read(Judging, given),
             limits=GateLimits.read(given, has_baseline="baseline" in given),
@@ -204,6 +247,7 @@ class RunOptions:
         )
         options._check_all_apply()
         options.model.check_settings(options.sending.settings())
+        options._check_tools_apply()
         return options
 
     @property
@@ -216,7 +260,27 @@ class RunOptions:
         targets = [self.prompting.preprocess] if self.prompting.preprocess else []
         if self.model.provider == "python" and not self.function:
             targets.append(self.model.name)
-        return targets
+        return targets + [tool for tool in self.tooling.tools if tool != ZOOM and tool not in self.tool_functions]
+
+    @property
+    def tool_settings(self) -> dict[str, Any]:
+        """Nothing without tools, so that such a recording has the header that it always had."""
+        if self.given.isdisjoint(own.keyword for own in options_of(Tooling)):
+            return {}
+        return {"tools": list(self.tooling.tools), "max_turns": self.tooling.max_turns}
+
+    def _check_tools_apply(self) -> None:
+        if not self.tool_settings:
+            return
+        if not self.model.service:
+            flag = "--tools" if self.tooling.tools else "--max-turns"
+            remedy = "leave it out"
+            if self.model.provider == "python":
+                remedy = "let the function run its own tools, and show them with Response(trace=)"
+            raise PlotChainError(f"{flag} needs a model behind an API, not {quoted(self.model.label)}; {remedy}")
+        if not (self.tooling.tools or self.judging.replay):
+            raise PlotChainError("--max-turns needs --tools, such as --tools=zoom")
+        self.model.check_takes_tools(self.sending.settings())
 
     def _check_all_apply(self) -> None:
         """A setting that was given must hold, so one that this kind of model would ignore is refused."""

@@ -94,7 +94,7 @@ class Reporter:
             "stopped": stopped and self._without_folders(stopped),
             "caveats": origin.caveats,
             "retries": origin.retries,
-            **summarize(items, origin.failed_attempts_usd, origin.unpriced_attempts),
+            **summarize(items, origin.other_spending),
             "blind_floor": self._blind_floor(answered(items)),
             "gate": None,
             "items": list(map(self._as_stored, items)),

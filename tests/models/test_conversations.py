@@ -60,10 +60,6 @@ RESULTS = {
 }
 
 
-def messages_of(seen):
-    return seen.body.get("input") or seen.body.get("messages") or seen.body["contents"]
-
-
 def echo_of(provider, body):
     if provider == "openai":
         return body["output"]
@@ -102,7 +98,7 @@ def test_a_request_for_tools_is_a_turn(attempt, provider):
 def test_the_next_request_only_appends_the_turn_unchanged_and_the_results(attempt, stand_in, provider):
     body = calling_tools(provider, *CALLS)
     reply = two_turns(attempt, provider, body)
-    first, second = map(messages_of, stand_in.seen)
+    first, second = (seen.messages for seen in stand_in.seen)
     assert second == first + echo_of(provider, body) + RESULTS[provider]
     assert type(reply) is Reply
     assert reply.text == ANSWER

@@ -54,6 +54,10 @@ class Seen:
     at: float
 
     @property
+    def messages(self):
+        return self.body.get("input") or self.body.get("messages") or self.body["contents"]
+
+    @property
     def protocol(self):
         ends = {"responses": "openai", "messages": "anthropic", "completions": "compat"}
         route = self.path.split("?")[0]
@@ -63,7 +67,7 @@ class Seen:
 
     @property
     def parts(self):
-        message = (self.body.get("input") or self.body.get("messages") or self.body["contents"])[-1]
+        message = self.messages[-1]
         return message.get("content") or message["parts"]
 
     @property

@@ -13,6 +13,9 @@ from plotchain.models.providers.wire import count_at, dig, encoded, joined, obje
 
 Client = Anthropic | AnthropicBedrock | AnthropicBedrockMantle | AnthropicVertex
 
+_CACHED = {"type": "ephemeral"}
+_MOST_CACHE_MARKS = 4
+
 
 class AnthropicMessages(HostedProvider):
     # For a cloud's older models, which may reject the version that the SDK names.
@@ -21,6 +24,8 @@ class AnthropicMessages(HostedProvider):
     def __init__(self, model: Model, connection: Connection) -> None:
         super().__init__(model, connection)
         self._messages = self.new_client(connection).messages.with_raw_response
+        # Anthropic's own API finds the place to cache at. The clouds are only known to take marks on blocks.
+        self._caches_by_itself = model.provider == "anthropic"
 
     def new_client(self, connection: Connection) -> Client:
         # With a key of its own, the SDK looks for no profile on disk.
@@ -35,15 +40,22 @@ class AnthropicMessages(HostedProvider):
             "max_tokens": settings.max_output_tokens,
             "output_config": output if any(output.values()) else None,
             "anthropic_version": self.api_version,
+            "cache_control": _CACHED if self._caches_by_itself and call.may_call_tools and _is_long(call) else None,
         }
 
     def send(self, call: Call, options: dict[str, Any]) -> None:
         may_downscale = not call.settings.image_detail
+        messages = [_encode(message, may_downscale) for message in call.messages]
+        if _is_long(call) and not self._caches_by_itself:
+            # The marks never move, so that the conversation is only appended to.
+            for message in messages[::2][:_MOST_CACHE_MARKS]:
+                message["content"][-1]["cache_control"] = _CACHED
         self._messages.create(
             model=self.model.name,
-            messages=[_encode(message, may_downscale) for message in call.messages],
+            messages=messages,
             system=call.system or omit,
             tools=[_declare(tool) for tool in call.tools] or omit,
+            tool_choice={"type": "none"} if call.forbids_tools else omit,
             max_tokens=call.settings.max_output_tokens,
             extra_body=options,  # The SDK has no temperature argument.
             timeout=self.http.timeout,  # Without it the SDK refuses a large cap.
@@ -76,6 +88,15 @@ class AnthropicMessages(HostedProvider):
         )
 
 
+def _is_long(call: Call) -> bool:
+    """Whether the conversation can read from a cache, which costs extra to write.
+
+    The first turn has nothing to read, and the last cannot: to forbid tools makes the cache void.
+    """
+    earlier_turns = len(call.later_messages) // 2
+    return bool(call.tools) and earlier_turns + call.turns_left > 1
+
+
 def _encode(message: Message, may_downscale: bool) -> Any:
     match message:
         case Question(image, text):
@@ -83,8 +104,9 @@ def _encode(message: Message, may_downscale: bool) -> Any:
             return {"role": "user", "content": [*pictures, {"type": "text", "text": text}]}
         case Turn():
             return {"role": "assistant", "content": list(message.vendor_items)}
-        case ToolResults(results):
-            return {"role": "user", "content": [_result(result, may_downscale) for result in results]}
+        case ToolResults(results, note):
+            notes = [{"type": "text", "text": note}] if note else []
+            return {"role": "user", "content": [*(_result(result, may_downscale) for result in results), *notes]}
 
 
 def _picture(image: bytes, may_downscale: bool) -> dict[str, Any]:
@@ -94,7 +116,8 @@ def _picture(image: bytes, may_downscale: bool) -> dict[str, Any]:
 
 def _result(result: ToolResult, may_downscale: bool) -> dict[str, Any]:
     content = result.content if isinstance(result.content, str) else [_picture(result.content, may_downscale)]
-    return {"type": "tool_result", "tool_use_id": result.call.id, "content": content}
+    block = {"type": "tool_result", "tool_use_id": result.call.id, "content": content}
+    return {**block, "is_error": True} if result.is_error else block
 
 
 def _declare(tool: Tool) -> Any:

@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol
 from plotchain.dataset.prompt import answer_schema
 from plotchain.models.messages import Message, Question, Tool, ToolResults, Turn
 from plotchain.models.reply import Reply
-from plotchain.models.settings import Settings
+from plotchain.models.settings import DEFAULT_MAX_TURNS, Settings
 
 # Changes to a request that a model asked for by rejecting it.
 Adjustment = Literal["no_temperature", "max_completion_tokens", "lower_cap", "smaller_picture"]
@@ -32,6 +32,16 @@ class Call:
     tools: tuple[Tool, ...] = ()
     schema: dict[str, Any] | None = None  # of the reply, if not every field is a number
     later_messages: tuple[Turn | ToolResults, ...] = ()
+    turns_left: int = DEFAULT_MAX_TURNS - 1  # after this one
+
+    @property
+    def may_call_tools(self) -> bool:
+        return bool(self.tools) and self.turns_left > 0
+
+    @property
+    def forbids_tools(self) -> bool:
+        """The last turn still declares the tools, since the turns before it refer to them."""
+        return bool(self.tools) and self.turns_left == 0
 
     @property
     def answer_schema(self) -> dict[str, Any]:
@@ -46,7 +56,7 @@ class Provider(Protocol):
     def ask(self, call: Call) -> Reply:
         """Makes one attempt, with no retry. Safe to use from many threads. Raises CallFailed.
 
-        The reply is a `Turn` only if the model calls one of `call.tools`.
+        The reply is a `Turn` only if `call` has tools, and the model calls or tries to call one.
         """
 
 

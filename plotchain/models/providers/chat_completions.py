@@ -12,13 +12,13 @@ from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
 from plotchain.models.providers.hosted import HostedProvider
 from plotchain.models.providers.wire import (
-    PICTURE_FOLLOWS,
     count_at,
     data_url,
     dig,
     joined,
     objects_at,
     output_count,
+    result_text,
     text_at,
     tool_call,
 )
@@ -64,7 +64,12 @@ class ChatCompletions(HostedProvider):
             messages += _encode(message, call.settings.image_detail)
         tools: list[Any] = [{"type": "function", "function": asdict(tool)} for tool in call.tools]
         self._completions.create(
-            model=self.model.name, messages=messages, tools=tools or omit, stream=False, extra_body=options
+            model=self.model.name,
+            messages=messages,
+            tools=tools or omit,
+            tool_choice="none" if call.forbids_tools else omit,
+            stream=False,
+            extra_body=options,
         )
 
     def decode(self, body: Any) -> Turn:
@@ -99,12 +104,14 @@ def _encode(message: Message, detail: str | None) -> list[dict[str, Any]]:
             return [{"role": "user", "content": [*pictures, {"type": "text", "text": text}]}]
         case Turn():
             return list(message.vendor_items)
-        case ToolResults(results):
+        case ToolResults(results, note):
             # A tool's message takes only text, so the pictures follow in one from the user.
             encoded = [_result(result) for result in results]
-            pictures = [_picture(result.content, detail) for result in results if isinstance(result.content, bytes)]
-            if pictures:
-                encoded.append({"role": "user", "content": pictures})
+            parts = [_picture(result.content, detail) for result in results if isinstance(result.content, bytes)]
+            if note:
+                parts.append({"type": "text", "text": note})
+            if parts:
+                encoded.append({"role": "user", "content": parts})
             return encoded
 
 
@@ -116,8 +123,7 @@ def _picture(image: bytes, detail: str | None) -> dict[str, Any]:
 
 
 def _result(result: ToolResult) -> dict[str, Any]:
-    text = result.content if isinstance(result.content, str) else PICTURE_FOLLOWS
-    return {"role": "tool", "tool_call_id": result.call.id, "content": text}
+    return {"role": "tool", "tool_call_id": result.call.id, "content": result_text(result)}
 
 
 def _tool_calls(message: Any) -> tuple[ToolCall, ...]:

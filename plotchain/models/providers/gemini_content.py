@@ -45,9 +45,13 @@ class GeminiContent(HostedProvider):
 
     def send(self, call: Call, options: dict[str, Any]) -> None:
         # The contents go in as plain JSON, since the SDK's types would rewrite signatures and refuse unknown fields.
-        body = options | {"contents": [self._encode(message) for message in call.messages]}
+        contents = map(self._encode, call.messages)
+        # The turn of a malformed call has no parts, and could not be sent back.
+        body = options | {"contents": [content for content in contents if content["parts"]]}
         if call.tools:
             body["tools"] = [{"functionDeclarations": [_declare(tool) for tool in call.tools]}]
+        if call.forbids_tools:
+            body["toolConfig"] = {"functionCallingConfig": {"mode": "NONE"}}
         config = types.GenerateContentConfig(
             http_options=types.HttpOptions(extra_body=body),
             system_instruction=call.system or None,
@@ -94,17 +98,19 @@ class GeminiContent(HostedProvider):
                 return {"parts": [*pictures, {"text": text}], "role": "user"}
             case Turn():
                 return {"parts": list(message.vendor_items), "role": "model"}
-            case ToolResults(results):
-                return {"parts": [part for result in results for part in self._result(result)], "role": "user"}
+            case ToolResults(results, note):
+                parts = [part for result in results for part in self._result(result)]
+                return {"parts": [*parts, {"text": note}] if note else parts, "role": "user"}
 
     def _result(self, result: ToolResult) -> list[dict[str, Any]]:
         response: dict[str, Any] = {"name": result.call.name}
         if result.call.id:
             response["id"] = result.call.id
         if isinstance(result.content, str):
-            return [{"functionResponse": response | {"response": {"output": result.content}}}]
+            response["response"] = {"error" if result.is_error else "output": result.content}
+            return [{"functionResponse": response}]
         response["response"] = {"output": PICTURE_FOLLOWS}
-        if self.model.name.startswith("gemini-2"):  # These take no picture inside a result.
+        if self.model.family.startswith("gemini-2"):  # These take no picture inside a result.
             return [{"functionResponse": response}, _picture(result.content)]
         return [{"functionResponse": response | {"parts": [_picture(result.content)]}}]
 

@@ -68,11 +68,12 @@ class HostedProvider(ABC):
         turn = replace(self.decode(body), sent=sent, latency_s=received.latency_s)
         try:
             reply = _judged(_as_text(turn, call.fields), received, body, call)
-            if not turn.tool_calls or reply.ending != "complete":
+            if reply.ending != "complete":
                 return reply
             if call.tools:
-                return turn
-            _check_needs_no_tool(turn, call.fields)
+                return turn if _wants_a_tool(turn, call) else reply
+            if turn.tool_calls:
+                _check_needs_no_tool(turn, call.fields)
             return reply
         except CallFailed as failure:
             _note_bill(failure, turn, received, body)
@@ -84,6 +85,14 @@ def _as_text(turn: Turn, fields: tuple[str, ...]) -> Reply:
     answers = [call.arguments for call in turn.tool_calls if is_answer(call.arguments, fields)]
     calls = answers or [f"{call.name}({call.arguments})" for call in turn.tool_calls]
     return replace(turn.as_reply(), text="\n".join(filter(str.strip, [turn.text, *calls])) or turn.text)
+
+
+def _wants_a_tool(turn: Turn, call: Call) -> bool:
+    """A call of an undeclared tool that holds the answer is the answer."""
+    declared = {tool.name for tool in call.tools}
+    if any(one.name not in declared and is_answer(one.arguments, call.fields) for one in turn.tool_calls):
+        return False
+    return bool(turn.tool_calls) or (turn.finish_reason or "").lower() == "malformed_function_call"
 
 
 def _check_needs_no_tool(turn: Turn, fields: tuple[str, ...]) -> None:

@@ -16,6 +16,7 @@ from plotchain.models.providers.wire import (
     joined,
     objects_at,
     output_count,
+    result_text,
     text_at,
     tool_call,
 )
@@ -26,8 +27,10 @@ class OpenAIResponses(HostedProvider):
 
     def __init__(self, model: Model, connection: Connection) -> None:
         super().__init__(model, connection)
-        client = OpenAI(api_key=connection.api_key, base_url=self.base_url, max_retries=0, http_client=self.http)
-        self._responses = client.responses.with_raw_response
+        self._responses = self.new_client(connection).responses.with_raw_response
+
+    def new_client(self, connection: Connection) -> OpenAI:
+        return OpenAI(api_key=connection.api_key, base_url=self.base_url, max_retries=0, http_client=self.http)
 
     def options(self, call: Call) -> dict[str, Any]:
         settings = call.settings
@@ -47,6 +50,7 @@ class OpenAIResponses(HostedProvider):
             input=[item for message in call.messages for item in _encode(message, detail)],
             instructions=call.system or omit,
             tools=[_declare(tool) for tool in call.tools] or omit,
+            tool_choice="none" if call.forbids_tools else omit,
             extra_body=options,
         )
 
@@ -84,8 +88,9 @@ def _encode(message: Message, detail: str | None) -> list[Any]:
             return [{"role": "user", "content": [*pictures, {"type": "input_text", "text": text}]}]
         case Turn():
             return list(message.vendor_items)
-        case ToolResults(results):
-            return [_result(result, detail) for result in results]
+        case ToolResults(results, note):
+            notes = _encode(Question(b"", note), detail) if note else []
+            return [*(_result(result, detail) for result in results), *notes]
 
 
 def _picture(image: bytes, detail: str | None) -> dict[str, Any]:
@@ -93,7 +98,7 @@ def _picture(image: bytes, detail: str | None) -> dict[str, Any]:
 
 
 def _result(result: ToolResult, detail: str | None) -> dict[str, Any]:
-    output = result.content if isinstance(result.content, str) else [_picture(result.content, detail)]
+    output = [_picture(result.content, detail)] if isinstance(result.content, bytes) else result_text(result)
     return {"type": "function_call_output", "call_id": result.call.id, "output": output}
 
 

@@ -16,7 +16,7 @@ from plotchain._util.installation import project_folders
 from plotchain.models.function_results import Response, TryAgain
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, CallFailed, Connection, Fatal, Rejected, Transient
-from plotchain.models.redaction import note_module, redact, redact_reply
+from plotchain.models.redaction import note_module, redact, redact_reply, redactor
 from plotchain.models.reply import Reply
 from plotchain.models.trace import steps_from
 
@@ -45,7 +45,7 @@ class PythonFunction:
             else:
                 result = self._function(call.image, "\n\n".join(filter(None, (call.system, call.prompt))))
             if inspect.isawaitable(result):
-                result = _awaited(result)
+                result = awaited(result)
         except (TryAgain, ConnectionError, TimeoutError) as error:
             delay = error.after_s if isinstance(error, TryAgain) else None
             timed_out = isinstance(error, TimeoutError)
@@ -64,7 +64,7 @@ class PythonFunction:
             output_tokens=_count(response.output_tokens),
             latency_s=time.monotonic() - started,
             cost_usd=_amount(response.cost_usd),
-            trace=steps_from(response.trace, redact),
+            trace=steps_from(response.trace, redactor()),
         )
         if text is None:
             raise self._unusable(response.text, reply)
@@ -89,7 +89,7 @@ def load_function(target: str) -> Callable[..., Any]:
     return function
 
 
-def _awaited(result: Awaitable[Any]) -> Any:
+def awaited(result: Awaitable[Any]) -> Any:
     import asyncio
 
     async def outcome() -> tuple[Any, BaseException | None]:

@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from plotchain.dataset.images import media_type
-from plotchain.models.messages import ToolCall
+from plotchain.models.messages import ToolCall, ToolResult
 
 # The text of a tool's result, where an API takes its picture only outside the result.
 PICTURE_FOLLOWS = "The picture follows."
@@ -51,6 +51,13 @@ def tool_call(call_id: str | None, name: str | None, arguments: Any) -> ToolCall
     """Builds a call from arguments that came as JSON text or as an object."""
     written = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
     return ToolCall(call_id, name or "", written)
+
+
+def result_text(result: ToolResult) -> str:
+    """For an API that has no other way to mark an error."""
+    if isinstance(result.content, bytes):
+        return PICTURE_FOLLOWS
+    return f"Error: {result.content}" if result.is_error else result.content
 
 
 def output_count(usage: Any, input_key: str, output_key: str) -> int | None:

@@ -136,14 +136,17 @@ def usage(report: Report) -> str:
 
 
 def cost(found: Cost) -> str:
-    """Of all the replies, and of the failed attempts of this run."""
+    """Of all the replies, and of the failed attempts and unfinished conversations of this run."""
     known = dollars(found["at_least_usd"])
     if found["unpriced_attempts"]:
         return f"at least {known} ({counted(found['unpriced_attempts'], 'failed call')} may have been billed too)"
-    if found["usd"] is None:
+    if found["usd"] is None or found["unfinished_usd"] is None:
         return f"at least {known}" if found["at_least_usd"] else "unknown"
     this_run = dollars(found["this_run_usd"])
-    return known if this_run == known else f"{known} ({this_run} in this run)"
+    whole = known if this_run == known else f"{known} ({this_run} in this run)"
+    if unfinished := found["unfinished_usd"]:
+        return f"{whole}, of which {dollars(unfinished)} for conversations that the next run goes on with"
+    return whole
 
 
 def warnings(report: Report) -> list[str]:

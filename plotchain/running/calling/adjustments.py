@@ -7,6 +7,7 @@ import threading
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from plotchain.models.messages import Turn
 from plotchain.models.providers.base import Call, NeedsAdjustment
 from plotchain.models.reply import Reply
 from plotchain.models.settings import DEFAULT_OUTPUT_CAP, cap_in
@@ -69,6 +70,8 @@ class AdjustedCall:
         """Adds to the reply's record the one change that the request's fields do not show."""
         if self.picture is None:
             return reply
+        if isinstance(reply, Turn):
+            reply = replace(reply, picture_sent=self.picture.image)
         return replace(reply, sent=reply.sent | {"picture_shrunk_to": list(self.picture.size)})
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from plotchain._util.text import counted, dollars
 from plotchain.dataset.appearance import upright_size
 from plotchain.models.cost import PriceList
+from plotchain.models.messages import Turn
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, CallFailed
 from plotchain.models.reply import Reply
@@ -145,8 +146,18 @@ class Budget:
 
 
 def _input_tokens(model: Model, call: Call) -> int:
-    """Estimates the input, so that a picture far larger than those before it has enough reserved."""
-    tokens = round(len((call.system or "") + call.prompt) / CHARACTERS_PER_TOKEN)
-    with suppress(ValueError):  # There may be no picture, or a user's function may have spoiled it.
-        tokens += picture_tokens(model, *upright_size(call.image), call.settings.image_detail)
-    return tokens
+    """Estimates the input, so that a request far larger than those before it has enough reserved."""
+    contents: list[str | bytes] = [call.system or "", call.prompt, call.image, *map(repr, call.tools)]
+    tokens = 0.0
+    for message in call.later_messages:
+        if isinstance(message, Turn):
+            tokens += message.output_tokens or 0
+        else:
+            contents += [result.content for result in message.results]
+    for content in contents:
+        if isinstance(content, str):
+            tokens += len(content) / CHARACTERS_PER_TOKEN
+            continue
+        with suppress(ValueError):  # There may be no picture, or a user's function may have spoiled it.
+            tokens += picture_tokens(model, *upright_size(content), call.settings.image_detail)
+    return round(tokens)

@@ -1,8 +1,10 @@
 """Makes one call, in as many attempts as it takes."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from plotchain._util.text import clip
+from plotchain.models.messages import Turn
 from plotchain.models.providers.base import Call, CallFailed, Fatal, NeedsAdjustment, Provider, Rejected, Transient
 from plotchain.models.reply import Reply
 from plotchain.running.calling.adjustments import AdjustedCall, Adjustments
@@ -11,6 +13,8 @@ from plotchain.running.calling.control import Control, StopCause
 from plotchain.running.calling.pace import Pace
 from plotchain.running.calling.rejections import Rejections
 from plotchain.running.calling.retry import Patience, Retries
+
+Kept = TypeVar("Kept")
 
 
 class Caller:
@@ -36,7 +40,7 @@ class Caller:
         self.retries = Retries(control, self._pace, max_wait_s, timeout_s)
         self.rejections = Rejections(control, has_replies=has_replies)
 
-    def ask(self, provider: Provider, call: Call, keep: Callable[[Reply], Reply]) -> Reply:
+    def ask(self, provider: Provider, call: Call, keep: Callable[[Reply], Kept]) -> Kept:
         """Gets a reply, and gives it to `keep` before anything else happens to it.
 
         Raises CallFailed, or RunStopped if no call may be made.
@@ -73,12 +77,15 @@ class Caller:
         self._control.stop(self._shown(reason), StopCause.CANNOT_RUN)
         return CallFailed(self._shown(reason))
 
-    def _accept(self, reply: Reply, call: AdjustedCall, keep: Callable[[Reply], Reply]) -> Reply:
+    def _accept(self, reply: Reply, call: AdjustedCall, keep: Callable[[Reply], Kept]) -> Kept:
         kept = keep(call.noted_in(reply))
         self.budget.charge(reply)
         self._adjustments.note_success(call)
-        for listener in (self._pace, self.retries, self.rejections):
-            listener.note_reply()
+        self._pace.note_reply()
+        self.retries.note_reply()
+        # A server that takes every first turn may still reject every second.
+        if not (isinstance(reply, Turn) and call.asked.may_call_tools):
+            self.rejections.note_reply()
         return kept
 
     def _final(self, failure: CallFailed) -> CallFailed:
@@ -91,6 +98,7 @@ class Caller:
             self.rejections.note(shown, failure.adjustment, of_setting=of_setting)
         elif isinstance(failure, Rejected):
             self.rejections.note(shown, failure.signature, of_setting=False)
+            return Rejected(shown, failure.signature)
         return CallFailed(shown)
 
     def _shown(self, failure: object) -> str:

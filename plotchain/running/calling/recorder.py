@@ -2,10 +2,12 @@
 
 import os
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from plotchain._util.errors import PlotChainError
 from plotchain.models.names import Model
@@ -15,60 +17,87 @@ from plotchain.models.reply import Reply
 from plotchain.reporting.gate.ownership import mixed_versions
 from plotchain.running.calling.caller import Caller
 from plotchain.running.calling.control import Control, StopCause
-from plotchain.running.cassettes import Cassette, Header, Recording
+from plotchain.running.cassettes import Cassette, Header, Price, Recording
 from plotchain.running.request import Request
+from plotchain.running.unfinished import StoredStep, Unfinished
+
+Kept = TypeVar("Kept")
 
 
 class Recorder:
-    """Safe to use from many threads. `rescued` gets a line for what the recording could not take."""
+    """Safe to use from many threads. `rescued` gets a line for what the recording could not take.
+
+    `sources` and `price` go into each cassette.
+    """
 
     def __init__(
-        self, recording: Recording, header: Header, caller: Caller, control: Control, rescued: list[str]
+        self,
+        recording: Recording,
+        header: Header,
+        caller: Caller,
+        control: Control,
+        sources: dict[str, str],
+        price: Price | None,
     ) -> None:
-        self._recording = recording
+        self.recording = recording
+        self.caller = caller
+        self.sources = sources
+        self.rescued: list[str] = []
         self._header = header
-        self._caller = caller
         self._control = control
-        self._rescued = rescued
-        self._spare_folder = Path(tempfile.gettempdir(), f"plotchain-rescued-{os.urandom(4).hex()}")
+        self._price = price
+        spare_folder = Path(tempfile.gettempdir(), f"plotchain-rescued-{os.urandom(4).hex()}")
+        self._spare = Recording(spare_folder, Model(header.provider, header.model))
         self._versions = {cassette.reply.model_version for cassette in recording.cassettes()}
 
-    def buy(self, provider: Provider, call: Call, request: Request, **origin: Any) -> Cassette:
-        """`origin` has the cassette's `sources` and `price`. Raises CallFailed or RunStopped."""
-        kept: list[Cassette] = []
+    def buy(self, provider: Provider, call: Call, request: Request) -> Cassette:
+        """Raises CallFailed or RunStopped."""
+        return self.ask(provider, call, partial(self.store, request))
 
-        def keep(reply: Reply) -> Reply:
-            kept.append(self._store(request, Cassette.of(request, _stamped(reply, call), self._header, **origin)))
-            self._stop_at_another_version(reply)
-            return kept[0].reply
+    def ask(self, provider: Provider, call: Call, keep: Callable[[Reply], Kept]) -> Kept:
+        """Like `buy`, for a reply that `keep` stores."""
 
-        self._caller.ask(provider, call, keep)
-        return kept[0]
+        def keep_stamped(reply: Reply) -> Kept:
+            kept = keep(_stamped(reply, call))
+            self.note_version(reply)
+            return kept
 
-    def _store(self, request: Request, cassette: Cassette) -> Cassette:
-        try:
-            return self._recording.store(self._header, request, cassette)
-        except (OSError, PlotChainError) as error:
-            self._control.stop(f"cannot record: {error}", StopCause.CANNOT_RUN)
-        self._rescue(request, cassette)
-        return cassette
+        return self.caller.ask(provider, call, keep_stamped)
 
-    def _rescue(self, request: Request, cassette: Cassette) -> None:
-        spare = Recording(self._spare_folder, Model(self._header.provider, self._header.model))
-        try:
-            spare.store(self._header, request, cassette)
-        except OSError:
-            line = f"no disk takes the reply to {request.item.id}, so here it is: {cassette.reply.text}"
-        else:
-            line = f"the replies in flight are in {spare.folder} and belong in {self._recording.folder}"
-        if line not in self._rescued:
-            self._rescued.append(line)
-            self._control.notify(line)  # At once too, in case the run is then killed.
+    def store(self, request: Request, reply: Reply) -> Cassette:
+        cassette = Cassette.of(request, reply, self._header, sources=self.sources, price=self._price)
+        stored = self._write(lambda recording: recording.store(self._header, request, cassette), request, reply.text)
+        return stored or cassette
 
-    def _stop_at_another_version(self, reply: Reply) -> None:
+    def store_step(self, request: Request, step: StoredStep) -> None:
+        def write(recording: Recording) -> None:
+            recording.begin(self._header)
+            Unfinished(recording, request).store(step)
+
+        self._write(write, request, step.content.get("said", ""))
+
+    def note_version(self, reply: Reply) -> None:
+        """Stops the run once two versions of the model have answered."""
         self._versions.add(redact_settings(reply.model_version))
         if mixed_versions(list(self._versions), of_function=self._header.provider == "python"):
             self._control.stop(f"another version of the model has begun to answer: {reply.model_version}")
+
+    def _write(self, write: Callable[[Recording], Kept], request: Request, text: str) -> Kept | None:
+        """Writes to the recording, or else to a spare folder, or else shows the text."""
+        try:
+            return write(self.recording)
+        except (OSError, PlotChainError) as error:
+            self._control.stop(f"cannot record: {error}", StopCause.CANNOT_RUN)
+        try:
+            write(self._spare)
+        except OSError:
+            line = f"no disk takes the reply to {request.item.id}, so here it is: {text}"
+        else:
+            line = f"the replies in flight are in {self._spare.folder} and belong in {self.recording.folder}"
+        if line not in self.rescued:
+            self.rescued.append(line)
+            self._control.notify(line)  # At once too, in case the run is then killed.
+        return None
 
 
 def _stamped(reply: Reply, call: Call) -> Reply:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from plotchain._util.options import flag_of
@@ -21,7 +21,7 @@ _NOT_SHOWN = (*PROMPT_TEXTS, "fingerprint")
 _LONGEST_VALUE_SHOWN = 140
 
 
-def differences(recorded: Header, wanted: Header, names: Iterable[str]) -> list[str]:
+def differences(recorded: Header, wanted: Header, names: Sequence[str]) -> list[str]:
     """For each of these settings that differs, the words that follow "was recorded with"."""
     then = _values(recorded)
     now = _values(wanted)
@@ -29,9 +29,13 @@ def differences(recorded: Header, wanted: Header, names: Iterable[str]) -> list[
     for name in names:
         if then.get(name) == now.get(name):
             continue
-        if name in _NOT_SHOWN:
+        if name == "max_turns" and (name not in then or name not in now) and "tools" in names:
+            continue  # That goes with the tools.
+        if name in _NOT_SHOWN or (name == "tools" and name not in then):
             which = "no" if name not in then else "another" if name in now else "a"
             found.append(f"{which} {flag_of(name)}")
+        elif name == "tools" and name not in now:
+            found.append(f"tools {_shown(then[name])}")
         else:
             found.append(f"{name} {_shown(then.get(name))}, not {_shown(now.get(name))}")
     return found

@@ -13,6 +13,7 @@ from plotchain.models.redaction import redact
 from plotchain.models.reply import Reply
 from plotchain.reporting.gate.ownership import NEW_TAKE
 from plotchain.reporting.schema import Caveat, Source
+from plotchain.reporting.summaries import OtherSpending
 from plotchain.running.calling.control import Control, RunStopped
 from plotchain.running.request import Request
 
@@ -56,8 +57,7 @@ class Origin:
     setting_files: dict[str, str] = field(default_factory=dict)
     caveats: list[Caveat] = field(default_factory=list)
     retries: int = 0
-    failed_attempts_usd: float = 0.0
-    unpriced_attempts: int = 0
+    other_spending: OtherSpending = field(default_factory=OtherSpending)
     # Where paid replies went that the recording could not take, or else the replies themselves.
     rescued: list[str] = field(default_factory=list)
 

@@ -5,6 +5,7 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import counted, printable, quoted
@@ -16,19 +17,25 @@ from plotchain.models.providers.base import Call, Connection, Fatal, Provider
 from plotchain.models.providers.python_function import PythonFunction
 from plotchain.models.providers.python_processes import FunctionProcesses
 from plotchain.models.redaction import note_secrets, redact
+from plotchain.reporting.summaries import OtherSpending
 from plotchain.running.calling.budget import Budget
 from plotchain.running.calling.caller import Caller
 from plotchain.running.calling.claims import Claims
 from plotchain.running.calling.control import Control, StopCause
 from plotchain.running.calling.interrupts import gentle_interrupts
 from plotchain.running.calling.recorder import Recorder
-from plotchain.running.cassettes import Price
+from plotchain.running.cassettes import Cassette, Price
 from plotchain.running.experiment import Experiment
 from plotchain.running.options import RECORDED_SETTINGS, RunOptions
 from plotchain.running.request import Request
 from plotchain.running.schedule import Schedule
 from plotchain.running.sources.base import Consumer, Origin, Outcome, outcome_of
 from plotchain.running.sources.replay import Replay
+from plotchain.running.unfinished import sources_of_unfinished
+
+if TYPE_CHECKING:
+    from plotchain.running.tools.conversation import Conversation
+    from plotchain.running.tools.toolbox import Toolbox
 
 _OR_REPLAY = "pass --replay to use this recording"
 
@@ -41,9 +48,9 @@ class Live(Replay):
     def __init__(self, options: RunOptions, experiment: Experiment) -> None:
         super().__init__(options, experiment)
         self._sources: dict[str, str] = {}
-        self._caller: Caller | None = None
+        self._recorder: Recorder | None = None
         self._provider: Provider | None = None
-        self._rescued: list[str] = []
+        self._conversations: list[Conversation] = []
         note_secrets(self.endpoint, options.asking.api_key_env)
 
     @cached_property
@@ -55,6 +62,17 @@ class Live(Replay):
         """A recording that was made with `--price` goes on at that price."""
         priced = [(one.reply.recorded_at or "", one.price) for one in self.recording.cassettes() if one.price]
         return self.options.calling.price or (max(priced)[1] if priced else None)
+
+    @cached_property
+    def _toolbox(self) -> "Toolbox | None":
+        if not self.options.tooling.tools:
+            return None
+        from plotchain.running.tools.toolbox import Toolbox
+
+        return Toolbox(self.options)
+
+    def sources_on_record(self) -> list[dict[str, str]]:
+        return [*super().sources_on_record(), *sources_of_unfinished(self.recording)]
 
     def check(self, requests: Sequence[Request]) -> None:
         calls = self._unrecorded(requests)
@@ -68,6 +86,7 @@ class Live(Replay):
         for mixture in self.mixtures():
             raise PlotChainError(printable(f"{self.recording.folder}: {mixture['message']}"))
         self._check_budget_can_be_kept()
+        _ = self._toolbox  # A tool that cannot be used shows now.
         if not self.options.calling.dry_run:
             self._check_can_call(calls[0])
 
@@ -104,27 +123,30 @@ class Live(Replay):
         ]
 
     def estimate(self, requests: Sequence[Request]) -> list[str]:
-        from plotchain.running.estimate import describe_calls
+        from plotchain.running.estimate import Estimate
 
         calls = self._unrecorded(requests)
         what = "repeats" if self.options.asking.repeats > 1 else "items"
         recorded = f"{len(requests) - len(calls):,} of {len(requests):,} {what} are recorded"
-        return [
-            f"dry run: {counted(len(calls), 'call')} to make; {recorded}",
-            *describe_calls(calls, self.recording, self.experiment, self.prices(self.price), self.settings),
-        ]
+        estimate = Estimate(self.recording, self.experiment, self.prices(self.price), self.settings)
+        if self.options.tooling.tools:
+            lines = estimate.of_conversations(calls, self.options.tooling.max_turns)
+            return [f"dry run: {counted(len(calls), 'conversation')} to hold; {recorded}", *lines]
+        return [f"dry run: {counted(len(calls), 'call')} to make; {recorded}", *estimate.of_calls(calls)]
 
     def origin(self) -> Origin:
-        origin = replace(super().origin(), rescued=self._rescued)
-        if self._caller is None:
-            return origin
-        budget = self._caller.budget
-        return replace(
-            origin,
-            retries=self._caller.retries.count,
-            failed_attempts_usd=budget.failed_attempts_usd,
-            unpriced_attempts=budget.unpriced_attempts,
+        if self._recorder is None:
+            return super().origin()
+        caller = self._recorder.caller
+        prices = self.prices(self.price)
+        spending = OtherSpending(
+            failed_attempts_usd=caller.budget.failed_attempts_usd,
+            unpriced_attempts=caller.budget.unpriced_attempts,
+            unfinished_usd=prices.total(turn for one in self._conversations for turn in one.turns),
+            resumed_usd=prices.total(turn for one in self._conversations for turn in one.earlier_turns) or 0.0,
         )
+        rescued = self._recorder.rescued
+        return replace(super().origin(), rescued=rescued, retries=caller.retries.count, other_spending=spending)
 
     def outcomes(
         self, requests: Sequence[Request], control: Control, consumer: Consumer
@@ -132,11 +154,12 @@ class Live(Replay):
         if not self._unrecorded(requests):
             yield from super().outcomes(requests, control, consumer)
             return
-        caller = self._caller = self._caller or self._new_caller(control)
-        recorder = Recorder(self.recording, self.header, caller, control, self._rescued)
+        recorder = self._recorder = self._recorder or self._new_recorder(control)
+        rejections = recorder.caller.rejections
         calling = self.options.calling
-        claims = Claims(control, self.recording.folder, patience_s=calling.call_timeout + calling.max_wait)
-        schedule = Schedule(requests, control, consumer.wants_more, caller.rejections)
+        turns = self.options.tooling.max_turns if self._toolbox else 1
+        claims = Claims(control, self.recording.folder, patience_s=turns * (calling.call_timeout + calling.max_wait))
+        schedule = Schedule(requests, control, consumer.wants_more, rejections)
         with gentle_interrupts(control, calling.call_timeout), closing(claims):
             try:
                 # Before any thread starts: an SDK goes through the environment, which pytest changes around each test.
@@ -146,7 +169,7 @@ class Live(Replay):
                 return
             obtain = partial(outcome_of, partial(self._find_or_buy, provider, recorder, claims, control))
             yield from schedule.results(obtain, consumer.concurrency)
-        caller.rejections.note_end()
+        rejections.note_end()
 
     def close(self) -> None:
         if isinstance(self._provider, FunctionProcesses):
@@ -166,9 +189,17 @@ class Live(Replay):
                 raise control.stop(str(error), StopCause.CANNOT_RUN) from None
             if cassette := self.recording.load(request):
                 return self.answered(cassette, "replayed")
-            call = self._call_for(request, control)
-            cassette = recorder.buy(provider, call, request, sources=self._sources, price=self.price)
+            cassette = self._buy(provider, recorder, request, self._call_for(request, control))
         return self.answered(cassette, "live")
+
+    def _buy(self, provider: Provider, recorder: Recorder, request: Request, call: Call) -> Cassette:
+        if self._toolbox is None:
+            return recorder.buy(provider, call, request)
+        from plotchain.running.tools.conversation import Conversation
+
+        conversation = Conversation(self._toolbox, recorder, request)
+        self._conversations.append(conversation)
+        return conversation.finish(provider, call)
 
     def _call_for(self, request: Request, control: Control) -> Call:
         stored = request.read_image()
@@ -192,11 +223,12 @@ class Live(Replay):
         if options.function:
             return PythonFunction(options.model, None, options.function)
         key = options.model.api_key(options.asking.api_key_env)
-        return connect(options.model, Connection(self.endpoint, key, options.calling.call_timeout))
+        connection = Connection(self.endpoint, key, options.calling.call_timeout)
+        return connect(options.model, connection, with_tools=bool(options.tooling.tools))
 
-    def _new_caller(self, control: Control) -> Caller:
+    def _new_recorder(self, control: Control) -> Recorder:
         calling = self.options.calling
-        return Caller(
+        caller = Caller(
             control,
             Budget(control, self.prices(self.price), calling.max_cost),
             redact,
@@ -206,3 +238,4 @@ class Live(Replay):
             has_replies=self.recording.has_replies(),
             cap_is_explicit="max_output_tokens" in self.options.given,
         )
+        return Recorder(self.recording, self.header, caller, control, self._sources, self.price)

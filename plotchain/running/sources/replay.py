@@ -70,7 +70,16 @@ class Replay(ReplySource):
                 f"for {counted(shrunk, 'reply')}, the picture was sent smaller, since the provider refused its size"
             )
             caveats.append({"message": message, "blocks_gate": False})
+        caveats += self._unused_tools()
         return Origin(header.endpoint and redact_url(header.endpoint), settings, header.setting_files, caveats)
+
+    def _unused_tools(self) -> list[Caveat]:
+        """A server may drop the tools without a word, and the take would then seem to show that they do not help."""
+        cassettes = self.recording.cassettes()
+        if "tools" not in self.header.settings or not cassettes or any(one.reply.trace for one in cassettes):
+            return []
+        message = f"the model called no tool in {counted(len(cassettes), 'reply')}; does its server support tools?"
+        return [{"message": message, "blocks_gate": False}]
 
     @cached_property
     def header(self) -> Header:
@@ -92,7 +101,7 @@ class Replay(ReplySource):
     def wanted_header(self) -> Header:
         model = self.options.model
         settings: dict[str, Any] = asdict(self.settings) if model.service else {}
-        settings |= self.experiment.settings
+        settings |= self.experiment.settings | self.options.tool_settings
         if self._fingerprint.digests:
             settings["fingerprint"] = self._fingerprint.digests
         endpoint = self.endpoint and redact_url(self.endpoint)
@@ -129,10 +138,10 @@ class Replay(ReplySource):
             raise self.refusal(f"{folder} was recorded with {'; '.join(found)}", other_remedy)
 
     def check_code(self) -> None:
-        cassettes = self.recording.cassettes()
-        if not any(cassette.sources for cassette in cassettes):
+        sources = self.sources_on_record()
+        if not any(sources):
             return
-        changed, stale = self.user_code.changes_since(cassettes)
+        changed, stale = self.user_code.changes_since(sources)
         if not stale:
             return
         problem = f"the source of {', '.join(changed)} has changed since {counted(stale, 'reply')} came"
@@ -140,11 +149,16 @@ class Replay(ReplySource):
             raise self.refusal(problem, "pass --allow-changed-function if the change cannot alter an answer")
         self._waived = [{"message": problem, "blocks_gate": False}]
 
+    def sources_on_record(self) -> list[dict[str, str]]:
+        return [cassette.sources for cassette in self.recording.cassettes()]
+
     @cached_property
     def user_code(self) -> "UserCode":
         from plotchain.running.provenance.code import UserCode
 
-        return UserCode(self.options.code_targets, self.options.function, self._fingerprint.files)
+        return UserCode(
+            self.options.code_targets, self.options.function, self._fingerprint.files, self.options.tool_functions
+        )
 
     def mixtures(self) -> list[Caveat]:
         if self.header.imported_from:

@@ -61,7 +61,8 @@ def requested_change(status: int, complaint: Complaint, call: Call) -> Change | 
     sent = call.settings.max_output_tokens
     quotes_cap = re.search(rf"\b{sent}\b", words)
     if _blames_picture_size(status, complaint) and not quotes_cap:
-        may_shrink = call.image and call.settings.image_detail != "original"
+        # Once the model has seen the picture, its signatures bind it.
+        may_shrink = call.image and call.settings.image_detail != "original" and not call.later_messages
         side = _SIDE_LIMIT.search(words)
         return Change("smaller_picture", int(side[1]) if side else None) if may_shrink else None
     if re.search(r"\bimages?\b", words) and not quotes_cap:
