@@ -11,6 +11,7 @@ BENCHMARKS = {
     "live_quick": "live",
     "rate_limit": "live",
     "live_record": "live",
+    "tool_turns": "tools",
     "generation": "suite",
     "generation_v2": "suite",
     "reference_speed": "suite",

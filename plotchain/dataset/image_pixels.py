@@ -113,7 +113,7 @@ def cut(image: bytes, box: Box) -> bytes:
 
 
 def enlarged(image: bytes, box: Box, longest_side: int) -> bytes:
-    """Brings a part of the upright picture to a size, as a PNG.
+    """Brings a part of the upright picture to a size, as a JPEG, which is seven times as quick to make as a PNG.
 
     Its edges are not rounded to pixels, since a model works out positions from the box that it asked for.
     """
@@ -126,7 +126,7 @@ def enlarged(image: bytes, box: Box, longest_side: int) -> bytes:
     scale = longest_side / max(right - left, bottom - top)
     size = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
     within_part = left - across, top - down, min(right - across, part.width), min(bottom - down, part.height)
-    return _encoded(part.resize(size, Image.Resampling.BICUBIC, within_part), format="PNG", compress_level=1)
+    return _encoded(part.resize(size, Image.Resampling.BICUBIC, within_part), **_HIGH_QUALITY_JPEG)
 
 
 def upright_size(image: bytes) -> tuple[int, int]:

@@ -99,7 +99,7 @@ class Item:
         return _picture(self.image, self.view) if self.view else _unchanged(self.image, self.image_sha256)
 
     def read_detail(self, box: Sequence[float], longest_side: int = 1024) -> bytes:
-        """A part of the picture as a PNG, enlarged from the best source. A PDF is rendered anew for it.
+        """A part of the picture as a JPEG, enlarged from the best source. A PDF is rendered anew for it.
 
         `box` is left, top, right and bottom, as fractions of the picture. A bad one raises a ValueError.
         """

@@ -55,7 +55,7 @@ class View:
 
 
 def detail(content: bytes, view: View | None, box: Box, longest_side: int) -> bytes:
-    """A part of what the view shows, as a PNG of the given size. A PDF is rendered anew for it."""
+    """A part of what the view shows, as a JPEG of the given size. A PDF is rendered anew for it."""
     from plotchain.dataset import image_pixels
 
     part = view.crop.part(box) if view else box

@@ -110,7 +110,7 @@ def redact_settings(value: Any) -> Any:
         return {key: REDACTED if _NAME_IN_A_REQUEST.search(key) else redact_settings(value[key]) for key in value}
     if isinstance(value, list):
         return [redact_settings(part) for part in value]
-    if not isinstance(value, str):
+    if not isinstance(value, str) or len(value) < _SHORTEST_SECRET:
         return value
     # Not those in a user's modules, which a replay does not load: its settings must come out the same.
     in_variables = {secret.strip() for name, secret in environment().items() if is_secret(name, secret)}

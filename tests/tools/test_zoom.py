@@ -12,7 +12,7 @@ from tests.support.pdfs import pdf
 from tests.support.standin import error
 from tests.tools.conftest import CORNER, LEFT_HALF, TURN_USD, reply_in, taking_turns
 
-RED = (255, 0, 0)
+RED = (254, 0, 0)  # A JPEG holds this one exactly.
 WHITE = (255, 255, 255)
 BLACK = (0, 0, 0)
 IN_THE_CORNER = {"left": 0.6, "top": 0.6, "right": 0.9, "bottom": 0.9}

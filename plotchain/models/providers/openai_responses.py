@@ -45,13 +45,14 @@ class OpenAIResponses(HostedProvider):
 
     def send(self, call: Call, options: dict[str, Any]) -> None:
         detail = call.settings.image_detail or self.default_image_detail
+        items = [item for message in call.messages for item in _encode(message, detail)]
         self._responses.create(
             model=self.model.name,
-            input=[item for message in call.messages for item in _encode(message, detail)],
+            input=[],  # The SDK would try each of its many types on each item, which takes longer than the request.
             instructions=call.system or omit,
             tools=[_declare(tool) for tool in call.tools] or omit,
             tool_choice="none" if call.forbids_tools else omit,
-            extra_body=options,
+            extra_body={"input": items, **options},
         )
 
     def decode(self, body: Any) -> Turn:
