@@ -45,6 +45,7 @@ class Rounds:
         self.is_out_of_money = False
         self._within = within_points
         self._budget = candidates[0].calling.max_cost
+        self._unpriced_at_worst_usd = 0.0
         self._notify = notify
         self._said: set[str] = set()
 
@@ -88,7 +89,7 @@ class Rounds:
 
     def _prepared(self, candidate: Candidate, size: int | None) -> Run | None:
         options = candidate.options
-        left = None if self._budget is None else max(0.0, self._budget - self.spent_usd)
+        left = None if self._budget is None else max(0.0, self._budget - self.spent_usd - self._unpriced_at_worst_usd)
         try:
             run = Run(replace(options, calling=replace(options.calling, max_cost=left)), dataset=self.dataset)
             run.keep_first(size)
@@ -109,6 +110,7 @@ class Rounds:
                 pass
         if run.stop_cause is StopCause.INTERRUPTED:
             raise KeyboardInterrupt
+        self._unpriced_at_worst_usd += run.source.origin().other_spending.unpriced_at_worst_usd
         conclusion = run.conclude()
         candidate.problem = conclusion.cannot_run
         if conclusion.report:

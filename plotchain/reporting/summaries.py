@@ -30,13 +30,14 @@ from plotchain.scoring.diagnosis import Mistake
 
 @dataclass(frozen=True)
 class OtherSpending:
-    """What a run's bill holds besides its replies. `schema.Cost` has the same keys.
+    """What a run's bill holds besides its replies.
 
     `unpriced_attempts` may have been billed, as a call that timed out is, but nobody said for how much.
     """
 
     failed_attempts_usd: float = 0.0
     unpriced_attempts: int = 0
+    unpriced_at_worst_usd: float = 0.0  # known only under a budget
     unfinished_usd: float | None = 0.0
     resumed_usd: float = 0.0
 

@@ -71,6 +71,22 @@ def test_one_budget_holds_for_all_and_the_same_command_goes_on(choose, work, ser
     assert len(server.seen) <= 200
 
 
+def test_a_call_that_timed_out_holds_its_worst_cost_in_later_rounds(choose, work, server):
+    timeouts = []
+
+    def times_out_once_a_round(seen):
+        if len(server.seen) % 31 != 5:
+            return simulated(seen)
+        timeouts.append(seen)
+        return error(504, "Gateway timeout", headers={"Retry-After": "0"})
+
+    server.respond = times_out_once_a_round
+    status, output = choose(*MODELS[:2], "--within=0", "--max-cost=0.6", "--concurrency=1")
+    assert status == 2
+    assert "--max-cost of $0.60 is reached" in output
+    assert len(timeouts) == 3  # At up to $0.16 each, beside $0.20 for the replies.
+
+
 def test_few_items_leave_the_choice_unproven(choose, work):
     choose(*MODELS[:2], "--sample=20")
     assert choice(work)["shown"] is False

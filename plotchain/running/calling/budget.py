@@ -45,6 +45,10 @@ class Budget:
     def failed_attempts_usd(self) -> float:
         return sum(self._failures_usd, 0.0)
 
+    @property
+    def unpriced_at_worst_usd(self) -> float:
+        return self.unpriced_attempts * (self._worst_case_usd or 0)
+
     @contextmanager
     def reserved(self, call: Call) -> Iterator[None]:
         """Waits until the attempt fits. Raises RunStopped if it never will."""
@@ -142,7 +146,7 @@ class Budget:
         unpriced = f"{counted(self.unpriced_attempts, 'failed attempt')} may have been billed"
         if self._worst_case_usd is None:
             return f"--max-cost cannot be kept: {unpriced}, and {_UNKNOWN_PRICE}"
-        return f"{reached}, and {unpriced} up to {dollars(self.unpriced_attempts * self._worst_case_usd)}"
+        return f"{reached}, and {unpriced} up to {dollars(self.unpriced_at_worst_usd)}"
 
 
 def _input_tokens(model: Model, call: Call) -> int:

@@ -142,6 +142,7 @@ class Live(Replay):
         spending = OtherSpending(
             failed_attempts_usd=caller.budget.failed_attempts_usd,
             unpriced_attempts=caller.budget.unpriced_attempts,
+            unpriced_at_worst_usd=caller.budget.unpriced_at_worst_usd,
             unfinished_usd=prices.total(turn for one in self._conversations for turn in one.turns),
             resumed_usd=prices.total(turn for one in self._conversations for turn in one.earlier_turns) or 0.0,
         )
