@@ -6,6 +6,8 @@ from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from plotchain.dataset.curves.axes import Axis
 from tests.support.curves import judged, sampled
@@ -150,6 +152,17 @@ def test_marks_are_matched_one_to_one(seed):
     assert judged(truth, truth[1:], shape="points").mistake == "mark_count"
     assert judged(truth, [*truth, truth[0]], shape="points").mistake == "mark_count"
     assert not judged(truth, [truth[1], *truth[1:]], shape="points").passed
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_crowd_of_marks_is_paired_as_closely_as_it_can_be(seed):
+    truth = scattered(seed, 60)
+    answer = scattered(seed + 100, 60)
+    found = judged(truth, answer, shape="points").curve.distance
+    distances = cdist(truth, answer)
+    for reach, is_enough in ((found + 1e-9, True), (found - 1e-9, False)):
+        too_far = distances > reach
+        assert too_far[linear_sum_assignment(too_far)].any() != is_enough
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ Positions = NDArray[np.intp]
 _FEW_PAIRS = 40_000
 # A crowd of more marks than this within the largest distance is far beyond what a picture can show.
 _MOST_NEIGHBOURS = 64
+_FEW_NEIGHBOURS = 4
+_NO_PARTNER = -1
 
 
 def partners(truth: Places, answer: Places) -> tuple[Places, Places]:
@@ -23,7 +25,7 @@ def partners(truth: Places, answer: Places) -> tuple[Places, Places]:
     nearest = _nearest(answer, truth)
     if len(answer) < len(truth) or len(set(nearest.tolist())) == len(truth):
         return truth, answer[nearest]
-    return truth, answer[_one_to_one(truth, answer)]
+    return truth, answer[_one_to_one(truth, answer, nearest)]
 
 
 def _nearest(marks: Places, places: Places) -> Positions:
@@ -41,29 +43,60 @@ def _neighbours(marks: Places, places: Places, count: int) -> Positions:
     return np.reshape(positions, (len(places), count))
 
 
-def _one_to_one(truth: Places, answer: Places) -> Positions:
-    """Searches for the shortest reach within which every true mark finds an answered one of its own."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import maximum_bipartite_matching
-
-    candidates = _neighbours(answer, truth, min(len(answer), _MOST_NEIGHBOURS))
-    distances = np.abs(truth[:, None] - answer[candidates])
-
-    def matched_within(reach: float) -> Positions:
-        in_reach = distances <= reach
-        pairs = (in_reach.nonzero()[0], candidates[in_reach])
-        graph = csr_array((np.ones(len(pairs[0])), pairs), shape=(len(truth), len(answer)))
-        return maximum_bipartite_matching(graph, perm_type="column").astype(np.intp)
-
-    reaches = np.unique(distances)
-    low = 0
-    high = len(reaches) - 1
-    while low < high:
-        middle = (low + high) // 2
-        if (matched_within(reaches[middle]) >= 0).all():
-            high = middle
+def _one_to_one(truth: Places, answer: Places, nearest: Positions) -> Positions:
+    """For each true mark the position of its partner, given that of its nearest answered mark."""
+    matched = np.full(len(truth), _NO_PARTNER)
+    wanted, first_to_want = np.unique(nearest, return_index=True)
+    matched[first_to_want] = wanted
+    to_nearest = np.concatenate((truth - answer[nearest], answer - truth[_nearest(truth, answer)]))
+    least_reach = np.abs(to_nearest).max()
+    # A right answer needs only a few neighbours, and no longer reach.
+    for neighbours in (_FEW_NEIGHBOURS, _MOST_NEIGHBOURS):
+        candidates = _neighbours(answer, truth, min(len(answer), neighbours))
+        distances = np.abs(truth[:, None] - answer[candidates])
+        matched = _extended(matched, np.where(distances <= least_reach, candidates, _NO_PARTNER))
+        if _NO_PARTNER not in matched:
+            return matched
+    whole = _extended(matched, candidates)
+    if _NO_PARTNER in whole:
+        whole[whole == _NO_PARTNER] = np.setdiff1d(np.arange(len(answer)), whole)
+        return whole
+    # Each try goes on from the pairs of the longest reach that was too short, so it has few marks left to place.
+    reaches = np.unique(distances[distances > least_reach])
+    while len(reaches := reaches[reaches < np.abs(truth - answer[whole]).max()]):
+        middle = len(reaches) // 2
+        tried = _extended(matched, np.where(distances <= reaches[middle], candidates, _NO_PARTNER))
+        if _NO_PARTNER in tried:
+            matched = tried
+            reaches = reaches[middle + 1 :]
         else:
-            low = middle + 1
-    matched = matched_within(reaches[low])
-    matched[matched < 0] = np.setdiff1d(np.arange(len(answer)), matched)
-    return matched
+            whole = tried
+            reaches = reaches[:middle]
+    return whole
+
+
+def _extended(matched: Positions, candidates: Positions) -> Positions:
+    """As many pairs as the candidates allow, found as a flow from the lone true marks to the lone answered ones.
+
+    scipy's `maximum_bipartite_matching` takes minutes for some crowds of a few thousand marks.
+    """
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import maximum_flow
+
+    count = len(matched)
+    # The nodes are the true marks, then the answered ones, and then these two.
+    source = 2 * count
+    sink = source + 1
+    may_take = (candidates != _NO_PARTNER) & (candidates != matched[:, None])
+    lone = np.flatnonzero(matched == _NO_PARTNER)
+    paired = np.flatnonzero(matched != _NO_PARTNER)
+    holders = np.full(count, sink)
+    holders[matched[paired]] = paired
+    starts = np.concatenate((np.full(len(lone), source), may_take.nonzero()[0], count + np.arange(count)))
+    ends = np.concatenate((lone, count + candidates[may_take], holders))
+    network = csr_array((np.ones(len(starts), np.int32), (starts, ends)), shape=(sink + 1, sink + 1))
+    flow = maximum_flow(network, source, sink).flow.tocoo()
+    taken = (flow.data > 0) & (flow.row < count)
+    extended = matched.copy()
+    extended[flow.row[taken]] = flow.col[taken] - count
+    return extended
