@@ -36,7 +36,7 @@ def _import_projects(projects: list[Path], out: Path) -> list[str]:
         "- question: say which curve is meant, in the words of the picture's legend or labels",
         "- x_unit and unit: the units of x and y",
         "- x_axis and y_axis: a project does not record where the axes end, so check these against the picture",
-        f"Then see your curves on their pictures: plotchain audit --dataset={out / TABLE}",
+        f"Then see your curves on their pictures: plotchain audit {out / TABLE}",
     ]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 import pypdfium2 as pdfium
+from PIL import Image
 
 from plotchain._util import limits
 from plotchain._util.text import counted
@@ -15,6 +16,7 @@ POINTS_PER_INCH = 72
 # Without a `dpi`, the part that is shown gets this many pixels on its longer side. Most providers shrink a larger one.
 _USUAL_SIDE = 1500
 _FEWEST_PIXELS = 16
+_GLANCE_SIDE = 200  # pixels, which are enough to tell whether anything is drawn
 # PDFium is not thread-safe, even for different documents. So each of its objects is also closed under this lock.
 _one_at_a_time = threading.Lock()
 
@@ -41,29 +43,47 @@ def pixels_per_point(size: tuple[float, float], box: Box, dpi: float | None) -> 
 
 def rendered(pdf: bytes, number: int | None, box: Box, dpi: float | None) -> bytes:
     with _opened(pdf, number) as page:
-        return _png(page, box, pixels_per_point(page.get_size(), box, dpi))
+        picture = _drawn(page, box, pixels_per_point(page.get_size(), box, dpi))
+    return _png(picture)
 
 
 def rendered_to_size(pdf: bytes, number: int | None, box: Box, longest_side: int) -> bytes:
     """A very small part comes out smaller than asked, since the resolution has a limit."""
     with _opened(pdf, number) as page:
-        width, height = page.get_size()
-        return _png(page, box, _finest(longest_side / max(width * box.width, height * box.height)))
+        picture = _drawn(page, box, _scale_for(page, box, longest_side))
+    return _png(picture)
+
+
+def is_blank(pdf: bytes, number: int | None, box: Box) -> bool:
+    """PDFium leaves out what it cannot decode, so this is also how a damaged page shows."""
+    with _opened(pdf, number) as page:
+        picture = _drawn(page, box, _scale_for(page, box, _GLANCE_SIDE))
+    return picture.getcolors(maxcolors=1) is not None
+
+
+def _scale_for(page: pdfium.PdfPage, box: Box, longest_side: int) -> float:
+    width, height = page.get_size()
+    return _finest(longest_side / max(width * box.width, height * box.height))
 
 
 def _finest(scale: float) -> float:
     return min(scale, limits.PDF_DPI / POINTS_PER_INCH)
 
 
-def _png(page: pdfium.PdfPage, box: Box, scale: float) -> bytes:
+def _drawn(page: pdfium.PdfPage, box: Box, scale: float) -> Image.Image:
     width, height = (max(1, round(side * scale)) for side in page.get_size())
     left, top, right, bottom = box.in_pixels(width, height)
     # The library's own `render` rounds each margin up, and so can leave nothing of a thin part.
     with closing(pdfium.PdfBitmap.new_native(right - left, bottom - top, pdfium.raw.FPDFBitmap_BGR)) as bitmap:
         bitmap.fill_rect((255, 255, 255, 255), 0, 0, bitmap.width, bitmap.height)
         pdfium.raw.FPDF_RenderPageBitmap(bitmap, page, -left, -top, width, height, 0, pdfium.raw.FPDF_ANNOT)
-        content = io.BytesIO()
-        bitmap.to_pil().save(content, "PNG")
+        picture: Image.Image = bitmap.to_pil().copy()
+    return picture
+
+
+def _png(picture: Image.Image) -> bytes:
+    content = io.BytesIO()
+    picture.save(content, "PNG")
     return content.getvalue()
 
 
@@ -72,6 +92,8 @@ def _opened(pdf: bytes, number: int | None) -> Iterator[pdfium.PdfPage]:
     try:
         with _one_at_a_time, closing(pdfium.PdfDocument(pdf)) as document:
             pages = len(document)
+            if pages > limits.PDF_PAGES:
+                raise ValueError(f"is over the limit of {limits.PDF_PAGES:,} pages; save the plot's page on its own")
             if number is None and pages > 1:
                 raise ValueError(f"has {pages:,} pages; say which shows the plot in `page`, counting from 1")
             if number is not None and number > pages:

@@ -79,6 +79,10 @@ def read_view(path: Path, entry: Mapping[str, Any], *, decode: bool) -> tuple[st
         page = _page(entry.get("page"))
         dpi = _dpi(entry.get("dpi"))
         pdf_pages.pixels_per_point(page_size(path, page), crop, dpi)
+        if decode and _is_blank(path, images.version_of(path), page, crop):
+            if crop != WHOLE:
+                raise BadKey("crop", f"shows only a blank part of page {page or 1}; it is measured from the top left")
+            raise ValueError(f"shows nothing on page {page or 1}, which is blank or damaged")
         view = View(file_sha256, page or 1, crop, dpi)
         return view.digest, view
     image = images.read_checked(path, decode=decode)
@@ -112,6 +116,13 @@ def _page_size(path: Path, version: object, page: int | None) -> tuple[float, fl
     from plotchain.dataset import pdf_pages
 
     return pdf_pages.page_size(_pdf_at(path, version), page)
+
+
+@lru_cache(maxsize=1024)
+def _is_blank(path: Path, version: object, page: int | None, crop: Box) -> bool:
+    from plotchain.dataset import pdf_pages
+
+    return pdf_pages.is_blank(_pdf_at(path, version), page, crop)
 
 
 def _crop(written: object) -> Box:

@@ -73,7 +73,7 @@ def test_a_curve_file_gives_the_same_points_however_it_was_saved(load, curve_fil
         ("25, hot", "1,,25, hot,,Bars,\nX,Y,X,Y,Label,Y\n1,1,0.5,1250.5,a,1\n2,2,2,80,,\n,,10,-0.002,,\n"),
         ("25", "25,,7,\nX,Y,X,Y\n0.5,1250.5,1,1\n2,80,2,2\n10,-0.002,3,3\n,,4,4\n"),
         ("85", "V,25,85\n0.5,1,1250.5\n2,3,80\n10,4,-0.002\n"),
-        ("85 C", "V,25 C,85 C\n0.5,1,1250.5\n1,2,\n2,3,80\n10,,-0.002\n"),
+        ("85 c", "V,25 C,85 C\n0.5,1,1250.5\n1,2,\n2,3,80\n10,,-0.002\n"),
         ("#1", "V,#1,#2\n0.5,1250.5,1\n1,,2\n2,80,3\n10,-0.002,\n"),
     ],
 )
@@ -104,6 +104,9 @@ def test_an_axis_is_read_as_people_type_it(load, text, axis):
         ({"curve_file": "1,5O\n2,6\n3,7\n"}, "c.csv:1: y '5O' is no plain number"),
         ({"curve_file": "x,y\nl,5\n2,6\n3,7\n"}, "c.csv:2: x 'l' is no number"),
         ({"curve_file": "1,5\n2,\n3,7\n"}, "c.csv:2: y is empty"),
+        ({"curve_file": "x,y\n,5\n2,6\n3,7\n"}, "c.csv:2: x is empty"),
+        ({"curve_file": "1,5\n#DIV/0!,6\n3,7\n"}, "c.csv:2: x '#DIV/0!' is no number"),
+        ({"curve_file": "".join(f"1,{n / 100}\n" for n in range(100_001))}, "over the limit of 100,000"),
         ({"curve_file": "1,5\n2,nan\n3,7\n"}, "c.csv:2: y 'nan' is no number"),
         ({"curve_file": "1;1,250\n2;900\n"}, "could mean 1.25 or 1250"),
         ({"curve_file": "0,5,1,5\n1,5,2,5\n"}, "has 4 columns of numbers and no header"),
@@ -121,6 +124,7 @@ def test_an_axis_is_read_as_people_type_it(load, text, axis):
         ({"image": "sheet.pdf", "page": "9"}, "has no page 9"),
         ({"image": "sheet.pdf", "page": "iv"}, "F2: the page must be a whole number"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_fault_gets_one_message_with_its_place(load, cells, message):
     with pytest.raises(PlotChainError, match=r"^\S+plots\.csv:[A-Z]2: .*$") as refusal:
@@ -142,7 +146,7 @@ def test_another_row_s_curve_is_named_when_an_answer_follows_it(load):
 
 
 def test_one_question_about_several_pages_and_crops_makes_several_items(load):
-    crops = ("0 0 0.5 1", "0,5; 0; 1; 1", "0%, 0%, 100%, 50%")
+    crops = ("0 0 0.5 1", "0,125; 0; 0,625; 1", "0%, 0%, 100%, 50%")
     items = load({"page": 2}, *({"page": 1, "crop": crop} for crop in crops), image="sheet.pdf", dpi=72)
     assert [Image.open(io.BytesIO(item.read_image())).size for item in items] == [
         (288, 144),

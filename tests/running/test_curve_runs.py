@@ -9,12 +9,14 @@ import plotchain
 from plotchain.cli import main
 from plotchain.dataset.fields.curve import CurveField
 from plotchain.plugin.reading import Answers, within
+from plotchain.reporting.comparison import compare_reports
 from plotchain.reporting.render.terminal import failure_table
 from plotchain.running.answer_sheet import sheet_name
 from plotchain.scoring.parsing import parse_reply
 from plotchain.scoring.policy import Policy
 from tests.support.curves import capacitance, curve_line, reader, write_curve_dataset
 from tests.support.datasets import write_lines
+from tests.support.standin import MODELS
 from tests.support.workspace import Workspace
 
 
@@ -65,6 +67,36 @@ def test_a_baseline_has_no_points_and_still_catches_larger_errors(evaluate, work
     worse = evaluate(reader(off_by=9), baseline=baseline, repeats=2)
     assert worse["totals"]["items"]["rate"] == 1
     assert worse["gate"]["verdict"] == "regressed"
+
+
+@pytest.mark.parametrize("provider", MODELS)
+def test_structured_output_asks_for_a_list_of_points(record, server, provider):
+    server.respond = lambda seen: reader()(seen.image)
+    assert record("--sample=1", "--structured-output", provider=provider)[0] == 0
+    (seen,) = server.seen
+    assert f'"ciss": {json.dumps(CurveField.schema)}' in json.dumps(seen.body)
+    assert '"peak": {"type": ["number", "null"]}' in json.dumps(seen.body)
+
+
+def test_a_curve_that_breaks_off_is_truncated_though_its_start_is_right(evaluate):
+    entry = evaluate(lambda image, prompt: "],".join(reader()(image).split("],")[:30]) + "]")["items"][0]
+    assert entry["status"] == "truncated"
+    assert entry["fields"]["ciss"]["answer"] is None
+    assert entry["fields"]["ciss"]["error"] is None
+
+
+def test_a_comparison_tells_runs_apart_by_their_distances(evaluate):
+    close, far = (evaluate(reader(off_by), take=f"off-{off_by}") for off_by in (1, 9))
+    (pair,) = compare_reports([close, far])["pairs"]
+    assert pair["lost_items"] == []
+    assert pair["precision"]["ratio"] > 2
+
+
+def test_a_true_curve_is_suspect_only_where_the_runs_agree_with_each_other(evaluate):
+    high, as_high, low = (evaluate(reader(off_by), take=f"off{off_by}") for off_by in (30, 33, -30))
+    suspects = compare_reports([high, as_high])["suspect_truths"]
+    assert [suspect["field"] for suspect in suspects] == ["ciss"] * 8
+    assert compare_reports([high, low])["suspect_truths"] == []
 
 
 def test_an_exported_row_is_judged_as_its_item_is(work, item):

@@ -13,7 +13,7 @@ from plotchain.dataset.curves.axes import Points
 from plotchain.dataset.tables.cells import Cell, Sheet
 from plotchain.dataset.tables.files import read_sheets
 from plotchain.dataset.tables.numbers import Notation
-from plotchain.dataset.tables.rows import TOTAL
+from plotchain.dataset.tables.rows import FORMULA_ERROR, TOTAL
 
 _STARTS_AS_A_NUMBER = re.compile(r"'?[-+−–]?[.,]?\d")
 _NUMBER = re.compile(r"[-+−–]?[\d.,]*\d[.,]?(?:[eE][-+]?\d+)?")
@@ -102,8 +102,9 @@ def position_of(name: str | None, names: list[str], path: Path) -> int:
     """Which of a file's curves is meant. The only one needs no name."""
     if name is None and len(names) == 1:
         return 0
-    bare = name and name.replace(", ", ",")  # A file of cells does not keep the space after a comma.
-    matching = [position for position, own in enumerate(names) if own.replace(", ", ",") == bare]
+    matching = [position for position, own in enumerate(names) if own == name]
+    if name is not None and not matching:
+        matching = [position for position, own in enumerate(names) if _loosely(own) == _loosely(name)]
     if len(matching) == 1:
         return matching[0]
     if name is None:
@@ -113,6 +114,10 @@ def position_of(name: str | None, names: list[str], path: Path) -> int:
     else:
         problem = f"has no curve named {quoted(name)}; {suggestion(name, names)}"
     raise PlotChainError(printable(f"{path}: {problem}"))
+
+
+def _loosely(name: str) -> str:
+    return name.casefold().replace(", ", ",")  # A file of cells does not keep the space after a comma.
 
 
 def _exported_datasets(sheet: Sheet) -> list[tuple[str, _Layout]]:
@@ -146,11 +151,11 @@ def _first_point_row(sheet: Sheet) -> int:
     if not layouts:
         return 0
     x_column, *y_columns = min(layouts, key=lambda columns: (-layouts[columns], -len(columns)))
-    rows = [row for row, cells in sheet.rows.items() if len(cells) > 1]
+    rows = [row for row, cells in sheet.rows.items() if len(cells) > 1 or y_columns[0] in cells]
     first = next(position for position, row in enumerate(rows) if x_column in _numeric(sheet.rows[row]))
     # Over several curves, numbers such as temperatures may be their names.
     above = sheet.rows[rows[first - 1]] if first and len(y_columns) == 1 else {}
-    is_slip = len(above) == 2 and _NUMBER.fullmatch(above.get(y_columns[0], Cell()).text)
+    is_slip = len(above) <= 2 and _NUMBER.fullmatch(above.get(y_columns[0], Cell()).text)
     return rows[first - 1] if is_slip else rows[first]
 
 
@@ -164,6 +169,8 @@ def _has_one_y(header: dict[int, str]) -> bool:
 
 def _is_remark(cells: Cells, headers: list[Cells]) -> bool:
     first = next(iter(cells.values())).text
+    if FORMULA_ERROR.fullmatch(first):
+        return False
     return first.startswith(("#", "//", "%")) or bool(TOTAL.fullmatch(first)) or cells in headers
 
 

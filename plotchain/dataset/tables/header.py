@@ -20,11 +20,14 @@ class Header:
     columns: dict[str, list[int]]  # more than one where a name is repeated
 
     @property
-    def missing(self) -> list[str]:
+    def needed(self) -> tuple[str, ...]:
         """A table of curves alone needs no values, and has a usual tolerance."""
         has_only_curves = "curve" in self.columns and "value" not in self.columns
-        needed = ("image", "question") if has_only_curves else REQUIRED
-        return [name for name in needed if name not in self.columns]
+        return ("image", "question", "curve") if has_only_curves else REQUIRED
+
+    @property
+    def missing(self) -> list[str]:
+        return [name for name in self.needed if name not in self.columns]
 
 
 def find_header(sheet: Sheet) -> Header:

@@ -10,13 +10,13 @@ from plotchain._util import limits
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import quoted
 from plotchain.dataset.tables.cells import Cell, Sheet
-from plotchain.dataset.tables.header import OF_A_CURVE, OF_A_VIEW, REQUIRED, Header, find_header, named_columns
+from plotchain.dataset.tables.header import OF_A_CURVE, OF_A_VIEW, Header, find_header, named_columns
 
 _PICTURE = re.compile(r"\.(png|jpe?g|webp|tiff?|bmp|hei[cf]|pdf)$", re.IGNORECASE)
 TOTAL = re.compile(r"((grand |sub)?totals?|sum|count|average|mean):?", re.IGNORECASE)
 _CURVE_FILE = re.compile(r"\.(csv|tsv|txt|dat|xlsx|json|tar)($|#)", re.IGNORECASE)
 _FILLER = re.compile(r"[-–—=_\[\]() ]*")
-_FORMULA_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
+FORMULA_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 
 
 @dataclass(eq=False)
@@ -81,7 +81,7 @@ def _header_problems(sheet: Sheet, header: Header) -> Iterator[str]:
         found = [cell.text for cell in sheet.rows.get(header.row, {}).values()]
         problem = f"no column is named {' or '.join(map(quoted, header.missing))}"
         yield sheet.message(
-            header.row, 1, f"{problem}; the header needs {', '.join(REQUIRED)}, and has {quoted(found)}"
+            header.row, 1, f"{problem}; the header needs {', '.join(header.needed)}, and has {quoted(found)}"
         )
     for name, columns in header.columns.items():
         if name in OF_A_CURVE + OF_A_VIEW and "curve" not in header.columns:
@@ -159,7 +159,7 @@ def _check_cells(row: Row) -> None:
         cell = row.cell(name)
         if cell.problem:
             row.complain(name, f"the {name} {cell.problem}")
-        elif _FORMULA_ERROR.fullmatch(cell.text):
+        elif FORMULA_ERROR.fullmatch(cell.text):
             row.complain(name, f"the {name} is the spreadsheet error {cell.text}")
 
 
