@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from plotchain.suites.catalog import SUITES
-from plotchain.suites.guessing import AnswerKey, guess
+from plotchain.suites.guessing import AnswerKey, Constant, guess
 from plotchain.suites.suite import Suite
 
 SEED = 271_828  # not the frozen suites', so that the floor is not fitted to the items that it is measured on
@@ -19,9 +19,9 @@ def answer_keys(suite: Suite, seed: int, per_family: int) -> list[AnswerKey]:
 
 def fit(suite: Suite, per_family: int) -> dict[str, Any]:
     """Returns the content of the suite's blind.json."""
-    constants: dict[str, dict[str, float | None]] = {}
+    constants: dict[str, dict[str, Constant]] = {}
     for (family, field), value in guess(answer_keys(suite, SEED, per_family)).constants.items():
-        constants.setdefault(family, {})[field] = None if value is None else float(f"{value:.6g}")
+        constants.setdefault(family, {})[field] = float(f"{value:.6g}") if isinstance(value, float) else value
     return {"seed": SEED, "per_family": per_family, "constants": constants}
 
 

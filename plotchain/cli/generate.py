@@ -24,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ]
     parser.add_argument("--levels", metavar="L", help=f"such as 6-8 (default: {', '.join(usual_levels)})")
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: 0, the seed of the frozen suite")
-    parser.add_argument("--per-family", type=int, default=30, metavar="N", help="items of each family (default: 30)")
+    usual_sizes = ", ".join(f"{suite.per_family} in {name}" for name, suite in SUITES.items())
+    parser.add_argument("--per-family", type=int, metavar="N", help=f"items of each family (default: {usual_sizes})")
     parser.add_argument("--jobs", type=int, metavar="J", help="processes to draw with (default: all cores)")
     parser.add_argument("--overwrite", action="store_true", help="replace a dataset that is already in DIR")
 

@@ -140,6 +140,6 @@ def _axis(description: Mapping[str, Any], key: str) -> Axis:
 def _frame(written: object) -> Frame | None:
     if written is None:
         return None
-    if not isinstance(written, dict) or written.keys() != set(_CORNERS):
+    if not isinstance(written, dict) or written.keys() - {"far_corner"} != set(_CORNERS):
         raise ValueError(f'must have "origin", "x_end" and "y_end" in its "frame", not {quoted(written)}')
-    return Frame(*(_point(written[corner]) for corner in _CORNERS))
+    return Frame(**{corner: _point(place) for corner, place in written.items()})

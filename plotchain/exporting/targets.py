@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from plotchain.dataset.curves.axes import Axis, Points
+from plotchain.dataset.curves.axes import Axis
 from plotchain.dataset.fields.curve import CurveField
 from plotchain.dataset.fields.field import Field
 from plotchain.dataset.item import Item
@@ -28,7 +28,7 @@ def _reading(field: Field, tolerance: Tolerance) -> Any:
     if not isinstance(field, CurveField):
         return _rounded(field.truth, tolerance.margin(field.truth))
     share = tolerance.relative
-    points = field.truth.points if field.shape == "points" else _fewer_points(field, _LEFT_OUT * share)
+    points = field.fewest_points(_LEFT_OUT * share)
     return [[_rounded_on(field.x_axis, x, share), _rounded_on(field.y_axis, y, share)] for x, y in points]
 
 
@@ -41,22 +41,3 @@ def _rounded(value: float, margin: float) -> float:
 def _rounded_on(axis: Axis, value: float, share: float) -> float:
     place = axis.share(value)
     return _rounded(value, min(abs(axis.value(place + step) - value) for step in (-share, share)))
-
-
-def _fewer_points(field: CurveField, share: float) -> Points:
-    """Adds the point that is farthest from the line so far, until none is more than `share` of the axes away."""
-    from plotchain.dataset.curves.distance import placed
-    from plotchain.dataset.curves.polyline import Polyline
-
-    assert field.truth
-    points = field.truth.points
-    places = placed(points, field.x_axis, field.y_axis)
-    kept = [0, len(points) - 1]
-    unsure = [(0, len(points) - 1)]
-    while unsure:
-        first, last = unsure.pop()
-        if farthest := Polyline(places[[first, last]]).farthest(places[first:last], only_above=share):
-            middle = first + farthest.position
-            kept.append(middle)
-            unsure += [(first, middle), (middle, last)]
-    return tuple(points[position] for position in sorted(kept))

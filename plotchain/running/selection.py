@@ -1,7 +1,7 @@
 """Which items a run is about."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -52,7 +52,7 @@ class Selection:
 
     def choose(self, items: Sequence[Item]) -> Selected:
         """Families and difficulties come first, then the sample of those, and then the shard of the sample."""
-        families = _named("--family", self.family, {item.family for item in items})
+        families = _named("--family", self.family, {item.family for item in items}, self._suite_that_has)
         difficulties = _named("--difficulty", self.difficulty, {item.difficulty for item in items})
         matching = [item for item in items if item.family in families and item.difficulty in difficulties]
         chosen = dealing.sample(matching, self.sample) if self.sample else matching
@@ -63,14 +63,23 @@ class Selection:
             raise PlotChainError("the selection matches no item")
         return Selected(chosen, [item for item in matching if item.id not in sampled_ids])
 
+    def _suite_that_has(self, family: str) -> str | None:
+        if self.dataset is None:
+            for name, suite in SUITES.items():
+                if family in suite.families:
+                    return f"it is in suite {name}, so give --suite={name}"
+        return None
 
-def _named(flag: str, written: Sequence[str], known: set[str]) -> set[str]:
+
+def _named(
+    flag: str, written: Sequence[str], known: set[str], hint: Callable[[str], str | None] = lambda _: None
+) -> set[str]:
     chosen = set()
     for value in written:
         # A user's own family may have a comma in its name.
         names = [value] if value in known else filter(None, map(str.strip, value.split(",")))
         for name in names:
             if name not in known:
-                raise PlotChainError(f"unknown {flag} {quoted(name)}; {suggestion(name, known)}")
+                raise PlotChainError(f"unknown {flag} {quoted(name)}; {hint(name) or suggestion(name, known)}")
             chosen.add(name)
     return chosen or known

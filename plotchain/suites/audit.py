@@ -16,6 +16,7 @@ from plotchain._util.installation import frozen_suite
 from plotchain._util.text import counted, sha256
 from plotchain.dataset import images
 from plotchain.dataset.appearance import as_seen
+from plotchain.dataset.fields.curve import POINTS_ASKED, CurveField
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import Dataset, load_dataset
 from plotchain.dataset.manifest import MANIFEST, checksum_problems, read_manifest
@@ -69,6 +70,7 @@ def audit(
         _checksums(dataset.source if dataset.table else dataset.root),
         *_notices(dataset),
         _tolerances(dataset),
+        *_detail(items),
         _duplicates(items),
         _difficulty(families),
         _guessability(items),
@@ -96,6 +98,27 @@ def _tolerances(dataset: Dataset) -> Check:
     findings = Policy.built_in("plotread").meaningless_tolerances(dataset)
     fields = sum(len(item.fields) for item in dataset)
     return Check("tolerances", f"{fields - len(findings):,} of {counted(fields, 'field')} can be judged", findings)
+
+
+def _detail(items: Sequence[Item]) -> list[Check]:
+    """Checks that the points which a prompt allows can follow each curve, with half its tolerance to spare."""
+    policy = Policy.built_in("plotread")
+    needed = {
+        f"{item.id}.{curve.name}": len(curve.fewest_points(share / 2))
+        for item in items
+        for curve in item.asked
+        if isinstance(curve, CurveField) and curve.truth and (share := policy.tolerance_of(item, curve).relative)
+    }
+    if not needed:
+        return []
+    findings = [
+        f"{name} takes {count:,} points, and an answer may have {POINTS_ASKED}; widen its tolerance, or ask for a part"
+        for name, count in needed.items()
+        if count > POINTS_ASKED
+    ]
+    most = counted(max(needed.values()), "point")
+    summary = f"{most} bring any curve within half its tolerance; the prompt allows {POINTS_ASKED}"
+    return [Check("detail", summary, findings)]
 
 
 def _duplicates(items: Sequence[Item]) -> Check:

@@ -15,5 +15,5 @@ def answer(suite: Suite, item: Item) -> str:
 
 
 @cache
-def _stored(path: Path) -> dict[str, dict[str, float | None]]:
+def _stored(path: Path) -> dict[str, dict[str, object]]:
     return dict(json.loads(path.read_bytes())["constants"])

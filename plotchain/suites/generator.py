@@ -24,7 +24,7 @@ def generate(
     family: Names = None,
     levels: Levels = None,
     seed: int = 0,
-    per_family: int = 30,
+    per_family: int | None = None,
     jobs: int | None = None,
     overwrite: bool = False,
     progress: bool = False,
@@ -32,10 +32,11 @@ def generate(
     """Draw `per_family` items of every family into the new folder `out`, in `jobs` processes (default: all cores).
 
     `family` chooses families, which may be the user's own modules. `levels`, such as "6-8", take turns in a family.
+    By default a family has as many items as in the frozen suite.
     """
     _require_whole("the seed", seed, least=0)
-    _require_whole("the number of items per family", per_family, least=1)
     order = Order.of(suite, seed, per_family, family, levels)
+    _require_whole("the number of items per family", order.per_family, least=1)
     keys = order.item_keys()
     if jobs is None:
         jobs = jobs_for(len(keys))
@@ -53,7 +54,12 @@ def generate(
                 index.write(next_line(f"draw item {number} of {drawn}"))
         chosen = {key: value for key in ("families", "levels") if (value := getattr(order, key))}
         write_manifest(
-            staged, suite=order.suite().manifest_name, seed=seed, per_family=per_family, **chosen, **manifest_facts()
+            staged,
+            suite=order.suite().manifest_name,
+            seed=seed,
+            per_family=order.per_family,
+            **chosen,
+            **manifest_facts(),
         )
     return load_dataset(folder, verify=False)
 

@@ -51,7 +51,8 @@ def judge(keys: Sequence[AnswerKey], limits: GuessingLimits) -> Guessability:
         has_enough_values = sizes[family] >= _FULL_FAMILY and hits.total >= _FEWEST_VALUES
         luck = 0 if has_enough_values else _LUCKY_HITS
         if (hits.passed - luck) / hits.total > _ONE_FIELD_LIMIT:
-            constant = figure(result.best.constants[family, name])
+            answer = result.best.constants[family, name]
+            constant = "one curve" if isinstance(answer, tuple) else figure(answer)
             result.findings.append(f"{family}.{name}: {constant} passes {hits}; the limit is {_ONE_FIELD_LIMIT:.0%}")
     return result
 

@@ -7,11 +7,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from plotchain._util.text import percent
+from plotchain.dataset.curves.axes import Points
+from plotchain.dataset.fields.curve import CurveField, TrueCurve
 from plotchain.dataset.item import Item
 from plotchain.dataset.tolerance import Tolerance
 from plotchain.scoring.policy import Policy
 
 _PLOTREAD = Policy.built_in("plotread")
+_CURVES_TRIED = 30  # Each is measured against every item of its family.
+
+Constant = float | Points | None
 
 
 class GuessingLimits(NamedTuple):
@@ -25,22 +30,45 @@ class Target(NamedTuple):
     truth: float | None
     tolerance: Tolerance
 
-    def accepts(self, answer: float | None) -> bool:
+    def accepts(self, answer: Constant) -> bool:
         if answer is None or self.truth is None:
             return answer is None and self.truth is None
-        return self.tolerance.accepts(answer, self.truth)
+        return not isinstance(answer, tuple) and self.tolerance.accepts(answer, self.truth)
+
+
+class CurveTarget(NamedTuple):
+    field: CurveField
+    tolerance: Tolerance
+
+    @property
+    def truth(self) -> TrueCurve | None:
+        return self.field.truth
+
+    def accepts(self, answer: Constant) -> bool:
+        if answer is None or self.truth is None:
+            return answer is None and self.truth is None
+        return isinstance(answer, tuple) and self.field.measure(answer).largest <= self.tolerance.relative
+
+
+AnyTarget = Target | CurveTarget
 
 
 class AnswerKey(NamedTuple):
     """What counts as right on one item."""
 
     family: str
-    targets: Mapping[str, Target]
+    targets: Mapping[str, AnyTarget]
     final_fields: Collection[str]
 
     @classmethod
     def of(cls, item: Item) -> "AnswerKey":
-        targets = {name: Target(item.truth[name], _PLOTREAD.tolerance(item, name)) for name in item.fields}
+        targets: dict[str, AnyTarget] = {}
+        for field in item.asked:
+            tolerance = _PLOTREAD.tolerance_of(item, field)
+            if isinstance(field, CurveField):
+                targets[field.name] = CurveTarget(field, tolerance)
+            else:
+                targets[field.name] = Target(field.truth, tolerance)
         return cls(item.family, targets, item.final_fields)
 
 
@@ -60,7 +88,7 @@ class Hits(NamedTuple):
 class Guesses:
     """`constants` and `by_field` are keyed by family and field."""
 
-    constants: dict[tuple[str, str], float | None]
+    constants: dict[tuple[str, str], Constant]
     by_field: dict[tuple[str, str], Hits]
     fields: Hits
     items: Hits
@@ -86,13 +114,32 @@ def best_constant(targets: Iterable[Target]) -> float | None:
     return middle if most >= absent else None
 
 
+def best_curve(targets: Sequence[CurveTarget]) -> Points | None:
+    """Finds the true curve that passes for most others, or null if that does better.
+
+    A curve that passes only for itself is no guess at any other item.
+    """
+    shown = [target.truth.points for target in targets if target.truth]
+    hits = {points: sum(target.accepts(points) for target in targets) for points in shown[:_CURVES_TRIED]}
+    absent = len(targets) - len(shown)
+    if max(hits.values(), default=0) <= max(absent, 1):
+        return None
+    return max(hits, key=hits.__getitem__)
+
+
+def _best_guess(targets: Sequence[AnyTarget]) -> Constant:
+    if numbers := [target for target in targets if isinstance(target, Target)]:
+        return best_constant(numbers)
+    return best_curve([target for target in targets if isinstance(target, CurveTarget)])
+
+
 def guess(keys: Sequence[AnswerKey]) -> Guesses:
     """Finds the best constant for each field of each family, and counts what they pass."""
     targets = defaultdict(list)
     for key in keys:
         for name, target in key.targets.items():
             targets[key.family, name].append(target)
-    constants = {field: best_constant(wanted) for field, wanted in targets.items()}
+    constants = {field: _best_guess(wanted) for field, wanted in targets.items()}
     by_field = {
         field: Hits(sum(target.accepts(constants[field]) for target in wanted), len(wanted))
         for field, wanted in targets.items()

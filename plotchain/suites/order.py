@@ -25,13 +25,15 @@ class Order:
     levels: Sequence[int] = ()
 
     @classmethod
-    def of(cls, suite: str | None, seed: int, per_family: int, family: Names, levels: Levels) -> "Order":
+    def of(cls, suite: str | None, seed: int, per_family: int | None, family: Names, levels: Levels) -> "Order":
         """Reads the user's words. Without a suite, the order is for one that has the families and levels."""
         families = listed(family)
         chosen_levels = _levels(levels)
         if suite is None:
             fits_default = not chosen_levels and set(families) <= set(DEFAULT_SUITE.families)
             suite = DEFAULT_SUITE.name if fits_default else engine_suite_for(families).name
+        if per_family is None:
+            per_family = suite_named(suite).per_family
         return cls(suite, seed, per_family, families, chosen_levels)
 
     def suite(self) -> Suite:

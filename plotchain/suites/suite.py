@@ -43,6 +43,7 @@ class Suite(ABC):
     name: str
     package: str  # holds `families/` and `blind.json`
     families: tuple[str, ...]
+    per_family: int = 30  # items, in the frozen suite and by default
     # The levels that take turns within a family, if the suite has any.
     levels: tuple[int, ...] = ()
     # How many items of each difficulty a family has, before the pattern repeats. None: equally many of each.

@@ -14,6 +14,7 @@ Shape = Literal["line", "path", "points"]
 
 # In lengths of the axis. A wilder value stands here, and so does one that a log axis does not have.
 FAR_OUTSIDE = 1e4
+_NEAREST_DEPTH = 0.01  # A wild point may lie behind the camera of a photo.
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,19 +73,43 @@ class Axis:
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """Three corners of the axes, as fractions of the picture from its top left. A scan may be skewed."""
+    """Three corners of the axes, as fractions of the picture from its top left. A scan may be skewed.
+
+    A photo has perspective, which takes the fourth corner to describe.
+    """
 
     origin: Point
     x_end: Point
     y_end: Point
+    far_corner: Point | None = None
 
     def place(self, along_x: float, along_y: float) -> Point:
         """Where a point lies in the picture, given its shares of the two axes."""
+        x_weight, y_weight = self._weights()
+        depth = 1 + (x_weight - 1) * along_x + (y_weight - 1) * along_y
+        depth = max(depth, _NEAREST_DEPTH)
+        along_x *= x_weight / depth
+        along_y *= y_weight / depth
         across, down = (
             origin + along_x * (x_end - origin) + along_y * (y_end - origin)
             for origin, x_end, y_end in zip(self.origin, self.x_end, self.y_end, strict=True)
         )
         return across, down
+
+    def _weights(self) -> Point:
+        """How much farther from the camera the ends of the two axes are than the origin."""
+        if self.far_corner is None:
+            return 1, 1
+        far = complex(*self.far_corner)
+        origin, x_end, y_end = (complex(*corner) - far for corner in (self.origin, self.x_end, self.y_end))
+        area = cross(x_end, y_end)
+        if not area:
+            return 1, 1
+        return cross(origin, y_end) / area, cross(x_end, origin) / area
+
+
+def cross(one: complex, other: complex) -> float:
+    return one.real * other.imag - one.imag * other.real
 
 
 def ordered_by_x(points: Sequence[Point]) -> Points:

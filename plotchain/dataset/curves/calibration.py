@@ -2,13 +2,9 @@
 
 from dataclasses import dataclass
 
-from plotchain.dataset.curves.axes import Axis, Frame, Point, Points
+from plotchain.dataset.curves.axes import Axis, Frame, Point, Points, cross
 
 _LEAST_AREA = 1e-9
-
-
-def cross(one: complex, other: complex) -> float:
-    return one.real * other.imag - one.imag * other.real
 
 
 @dataclass(frozen=True, slots=True)

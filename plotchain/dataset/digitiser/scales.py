@@ -8,8 +8,8 @@ from typing import Any
 
 from plotchain._util.reading import DECIMAL, to_number
 from plotchain._util.text import quoted
-from plotchain.dataset.curves.axes import Axis, Point
-from plotchain.dataset.curves.calibration import Calibration, cross
+from plotchain.dataset.curves.axes import Axis, Point, cross
+from plotchain.dataset.curves.calibration import Calibration
 
 _KINDS = {
     "BarAxes": "bar axes",

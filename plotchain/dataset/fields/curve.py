@@ -95,6 +95,15 @@ class CurveField(Field):
 
         return self._target().gap_to(placed(points, self.x_axis, self.y_axis))
 
+    def fewest_points(self, share: float) -> Points:
+        """About the shortest answer that is nowhere more than `share` of the axes from the truth."""
+        from plotchain.dataset.curves.simplifying import corners
+
+        points = self.truth.points if self.truth else ()
+        if not points or self.shape == "points":
+            return points
+        return tuple(points[position] for position in corners(self._target().places, share))
+
     def judge(self, answers: Answers, tolerance: Tolerance) -> FieldScore:
         given = answers.values[self.name]
         answer = tuple(map(tuple, given)) if given else None

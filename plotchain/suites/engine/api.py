@@ -13,6 +13,7 @@ from plotchain.suites.engine.reads.curves import crossing, peak, valley, x_at, y
 from plotchain.suites.engine.reads.marks import count, position
 from plotchain.suites.engine.reads.read import Read, first_fair
 from plotchain.suites.engine.reads.traces import statistic, tally
+from plotchain.suites.engine.reads.whole import absent_like, whole
 
 __all__ = [
     "ColourField",
@@ -29,6 +30,7 @@ __all__ = [
     "Tolerance",
     "Unfair",
     "absent",
+    "absent_like",
     "area_over",
     "chase",
     "colour_at",
@@ -46,6 +48,7 @@ __all__ = [
     "to_data",
     "to_pixels",
     "valley",
+    "whole",
     "x_at",
     "y_at",
 ]

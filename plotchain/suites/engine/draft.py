@@ -20,7 +20,8 @@ from plotchain.suites.engine.looks.furniture import Furniture
 from plotchain.suites.engine.looks.style import style_of
 from plotchain.suites.engine.problem import Derived, Problem
 from plotchain.suites.engine.reads.picture import Picture
-from plotchain.suites.guessing import Target
+from plotchain.suites.engine.reads.read import Askable
+from plotchain.suites.guessing import AnyTarget, CurveTarget, Target
 
 _ATTEMPTS_IN_ONE_STYLE = 9
 _ATTEMPTS_IN_ONE_LOOK = 30
@@ -46,7 +47,9 @@ class Draft:
         if not isinstance(self.problem, Problem):
             raise TypeError("build must return a Problem")
         self.reads = self.problem.resolved()
-        for name, read in self.reads.items():
+        self.wholes = self.problem.wholes()
+        self._asked: dict[str, Askable] = {**self.reads, **self.wholes}
+        for name, read in self._asked.items():
             if flaw := read.flaw:
                 raise Unfair(f"{name}: {flaw}")
         lacking = any(one.read.truth is None for one in self.problem.fields)
@@ -58,8 +61,10 @@ class Draft:
         size, coded = self.sheet.canvas.get_width_height(), bool(self.sheet.colour_fields)
         return FINISHES.get(self.look, Finish)(size, self.style, self._look_dice, colour_coded=coded)
 
-    def targets(self) -> dict[str, Target]:
-        return {name: Target(read.truth, read.tolerance) for name, read in self.reads.items()}
+    def targets(self) -> dict[str, AnyTarget]:
+        numbers = {name: Target(read.truth, read.tolerance) for name, read in self.reads.items()}
+        curves = {name: CurveTarget(read.field(name), read.tolerance) for name, read in self.wholes.items()}
+        return {**numbers, **curves}
 
     def picture(self) -> bytes:
         with self._settings():
@@ -67,11 +72,22 @@ class Draft:
         pens = {self.style.colour(0), *(series.colour for panel in self.sheet.frames for series in panel.series)}
         return self.finish.encode(self.finish.develop(sheet), len(pens))
 
-    def unproved(self, encoded: bytes, targets: Mapping[str, Target]) -> list[str]:
+    def unproved(self, encoded: bytes, targets: Mapping[str, AnyTarget]) -> list[str]:
         """Why a finished picture does not show these truths to within half their tolerances, or nothing."""
-        if targets.keys() != self.reads.keys():
-            return [f"its fields are not those of its family: {', '.join(self.reads)}"]
+        numbers = {name: target for name, target in targets.items() if isinstance(target, Target)}
+        curves = {name: target for name, target in targets.items() if isinstance(target, CurveTarget)}
+        if numbers.keys() != self.reads.keys() or curves.keys() != self.wholes.keys():
+            return [f"its fields are not those of its family: {', '.join(self._asked)}"]
         picture = Picture(encoded, self._print, self.finish)
+        problems = self._unproved_numbers(picture, numbers)
+        for name, read in self.wholes.items():
+            try:
+                read.prove(picture, curves[name])
+            except Unfair as reason:
+                problems.append(f"{name}: {reason}")
+        return problems
+
+    def _unproved_numbers(self, picture: Picture, targets: Mapping[str, Target]) -> list[str]:
         measured: dict[str, float | None] = {}
         problems = []
         for name, read in self.reads.items():
@@ -99,12 +115,14 @@ class Draft:
     @cached_property
     def _print(self) -> Print:
         asked: dict[Series, list[Floats]] = defaultdict(list)
-        for read in self.reads.values():
+        for read in self._asked.values():
             for series in read.series:
                 asked[series] += [] if read.place is None else [read.place]
         with self._settings():
             Furniture(self.sheet.figure, self.style, self._look_dice).add(self.problem.title, self.sheet.readouts)
-            return Print(self.sheet, joined([read.reserved() for read in self.reads.values()]), asked)
+            reserved = joined([read.reserved() for read in self.reads.values()])
+            wholes = {series for read in self.wholes.values() for series in read.series}
+            return Print(self.sheet, reserved, asked, wholes)
 
     @contextmanager
     def _settings(self) -> Iterator[None]:

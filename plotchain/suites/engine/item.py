@@ -10,21 +10,35 @@ import numpy as np
 
 from plotchain._util.errors import PlotChainError
 from plotchain.dataset.appearance import as_seen
+from plotchain.dataset.curves.axes import Points
+from plotchain.dataset.fields.curve import CurveField, TrueCurve
+from plotchain.dataset.fields.number import NumberField
 from plotchain.dataset.item import Item
 from plotchain.dataset.prompt import build_prompt
 from plotchain.dataset.tolerance import Tolerance
+from plotchain.suites.engine.curve_entries import curve_entries
 from plotchain.suites.engine.draft import Draft
 from plotchain.suites.engine.family import Family
 from plotchain.suites.engine.geometry import Unfair
 from plotchain.suites.engine.looks.finish import Finish
 from plotchain.suites.engine.problem import Derived, Field, Problem
 from plotchain.suites.engine.reads.read import Read
+from plotchain.suites.engine.reads.whole import WholeRead
 from plotchain.suites.guessing import AnswerKey
 
 ATTEMPTS = 60
 NOTES = (
     "Answer in the unit that each field names, even where an axis is labelled in another. "
     "If the plot does not show a value, answer null for it: do not extrapolate or guess."
+)
+CURVE_NOTES = (
+    "Give each curve over all of its visible length, up to where it ends or leaves the frame, and no further. "
+    "Follow it through any label that interrupts it, and along any line with which it merges."
+)
+MARKS_NOTES = "Give the centre of each mark of a series once, in any order. A symbol in a legend is no mark."
+LIST_NOTES = (
+    "Answer in the units that each field names. "
+    "If the plot has nothing of the name that a field gives, answer null for it: do not interpolate or guess."
 )
 _NEIGHBOURS_KEPT = 6
 
@@ -85,7 +99,7 @@ class ProvedItem:
             "image_path": f"images/{self.family.name}/{self.id}.{draft.finish.suffix}",
             "question": _question(draft.problem),
             "prompt": _prompt(draft.problem),
-            "ground_truth": {name: read.truth for name, read in reads.items()},
+            "ground_truth": {name: _stored(read.truth) for name, read in reads.items()},
             "plot_params": json.loads(json.dumps(dict(draft.problem.params), default=lambda array: array.tolist())),
             "generation": {
                 "suite": self.family.suite,
@@ -102,9 +116,10 @@ class ProvedItem:
                 "plotread": {name: _pair(read.tolerance) for name, read in shown.items()},
                 "strict": {name: _pair(read.strict) for name, read in shown.items()},
             },
-            "units": {field.name: field.unit for field in fields},
+            "units": {field.name: field.value_unit for field in fields},
             "derivations": {name: read.formula for name, read in reads.items() if isinstance(read, Derived)},
             "reads": {name: entry for name, read in shown.items() if (entry := _whereabouts(read, draft.finish))},
+            **curve_entries(fields, draft.finish),
         }
 
 
@@ -136,19 +151,34 @@ def _in_asked_order(problem: Problem) -> list[Field]:
 
 
 def _question(problem: Problem) -> str:
-    return f"{problem.question} {NOTES}"
+    notes = (note for field in problem.fields for note in _notes_on(field.read))
+    return " ".join([problem.question, *dict.fromkeys(notes)])
+
+
+def _notes_on(read: Read | WholeRead) -> list[str]:
+    if not isinstance(read, WholeRead):
+        return [NOTES]
+    return [MARKS_NOTES if read.shape == "points" else CURVE_NOTES, LIST_NOTES]
 
 
 def _prompt(problem: Problem) -> str:
-    return build_prompt(_question(problem), {field.name: field.wording for field in _in_asked_order(problem)})
+    fields = _in_asked_order(problem)
+    kinds = {field.name: CurveField if isinstance(field.read, WholeRead) else NumberField for field in fields}
+    return build_prompt(_question(problem), {field.name: field.wording for field in fields}, kinds)
+
+
+def _stored(truth: float | TrueCurve | None) -> float | Points | None:
+    return truth.points if isinstance(truth, TrueCurve) else truth
 
 
 def _pair(tolerance: Tolerance) -> list[float]:
     return [float(f"{part:.12g}") for part in (tolerance.absolute, tolerance.relative)]
 
 
-def _whereabouts(read: Read, finish: Finish) -> dict[str, Any]:
+def _whereabouts(read: Read | WholeRead, finish: Finish) -> dict[str, Any]:
     entry: dict[str, Any] = {}
+    if isinstance(read, WholeRead):
+        return entry
     if read.place is not None:
         entry["place"] = finish.to_picture(read.place).round(1).tolist()
     if scale := read.scale():

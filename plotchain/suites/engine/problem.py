@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from plotchain.dataset import formulas
@@ -10,6 +10,7 @@ from plotchain.suites.engine.drawing.sheet import Sheet
 from plotchain.suites.engine.geometry import Unfair
 from plotchain.suites.engine.reads.picture import Picture
 from plotchain.suites.engine.reads.read import Absent, Read, Within, as_tolerance
+from plotchain.suites.engine.reads.whole import WholeRead
 
 MOST_FIELDS = 16  # one provider's structured output allows no more that can be null
 
@@ -53,12 +54,24 @@ def absent(sheet: Sheet, name: str) -> Read:
 
 @dataclass(frozen=True)
 class Field:
-    """A number that is asked for. Its name starts with `cp_` if it is a checkpoint."""
+    """A number or a whole curve that is asked for. Its name starts with `cp_` if it is a checkpoint."""
 
     name: str
     definition: str
-    unit: str
-    read: Read
+    unit: str | tuple[str, str]  # for a whole curve, those of x and y
+    read: Read | WholeRead
+
+    def __post_init__(self) -> None:
+        if isinstance(self.read, WholeRead) == isinstance(self.unit, str):
+            raise ValueError(f'{self.name}: a number has one unit, and a whole curve has two, such as ("V", "pF")')
+
+    @property
+    def x_unit(self) -> str:
+        return "" if isinstance(self.unit, str) else self.unit[0]
+
+    @property
+    def value_unit(self) -> str:
+        return self.unit if isinstance(self.unit, str) else self.unit[1]
 
     @property
     def is_checkpoint(self) -> bool:
@@ -66,6 +79,9 @@ class Field:
 
     @property
     def wording(self) -> str:
+        if isinstance(self.read, WholeRead):
+            curve = replace(self.read.field(), x_unit=self.x_unit, unit=self.value_unit)
+            return f"{self.definition}: {curve.definition}"
         return f"{self.definition}, in {self.unit}" if self.unit else f"{self.definition}, as a plain number"
 
 
@@ -76,17 +92,22 @@ class Problem:
     fields: Sequence[Field]
     params: Mapping[str, Any] = field(default_factory=dict)
 
+    def wholes(self) -> dict[str, WholeRead]:
+        """The reads of whole curves, by name."""
+        return {one.name: one.read for one in self.fields if isinstance(one.read, WholeRead)}
+
     def resolved(self) -> dict[str, Read]:
-        """The reads by name, each derived one after its inputs."""
-        waiting = {one.name: one.read for one in self.fields}
-        if not len(waiting) == len(self.fields) <= MOST_FIELDS or all(one.is_checkpoint for one in self.fields):
+        """The reads of numbers by name, each derived one after its inputs."""
+        names = {one.name for one in self.fields}
+        if not len(names) == len(self.fields) <= MOST_FIELDS or all(one.is_checkpoint for one in self.fields):
             raise ValueError(f"a problem has at most {MOST_FIELDS} fields, with distinct names, and a final one")
+        waiting = {one.name: one.read for one in self.fields if isinstance(one.read, Read)}
         reads = {name: read for name, read in waiting.items() if not isinstance(read, Derived)}
         while len(reads) < len(waiting):
             left = {name: read for name, read in waiting.items() if name not in reads and isinstance(read, Derived)}
             ready = [name for name, read in left.items() if reads.keys() >= set(formulas.inputs(read.formula))]
             if not ready:
-                raise ValueError(f"the formula of {next(iter(left))} names a field that is missing, or itself")
+                raise ValueError(f"the formula of {next(iter(left))} names a curve, a missing field, or itself")
             left[ready[0]].resolve(reads)
             reads[ready[0]] = left[ready[0]]
         return reads

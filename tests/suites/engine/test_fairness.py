@@ -76,14 +76,14 @@ def test_text_must_be_legible(sheet, ax, places, flaw):
     for x in places:
         ax.text(x, 5, "words")
     with pytest.raises(kit.Unfair, match=flaw):
-        Print(sheet, np.empty((0, 2)), {})
+        Print(sheet, np.empty((0, 2)), {}, set())
 
 
 def test_limits_may_not_move_under_a_series(sheet, ax):
     sheet.curve(ax, X, X)
     ax.set_ylim(0, 20)
     with pytest.raises(ValueError, match="changed after a series"):
-        Print(sheet, np.empty((0, 2)), {})
+        Print(sheet, np.empty((0, 2)), {}, set())
 
 
 @pytest.mark.parametrize("seed", range(4))

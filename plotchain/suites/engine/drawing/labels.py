@@ -1,6 +1,6 @@
 """Places the names of series, legends and notes, where they touch no other text and cover no read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -29,12 +29,21 @@ from plotchain.suites.engine.geometry import (
     unit,
 )
 
+_AMPLE_ROOM_PX = 45
+
 
 class Labels:
-    """`printed` is the text that is on the sheet already, `reserved` what must stay in view, and `asked` the reads."""
+    """`printed` is the text that is on the sheet already, `reserved` what must stay in view, and `asked` the reads.
 
-    def __init__(self, sheet: Sheet, printed: Floats, reserved: Floats, asked: Mapping[Series, list[Floats]]) -> None:
+    `wholes` are asked for from end to end. On a sheet that has any, names go where the curves lie flat and far apart,
+    hide no bend, and stand nearer to their own series than to any other.
+    """
+
+    def __init__(
+        self, sheet: Sheet, printed: Floats, reserved: Floats, asked: Mapping[Series, list[Floats]], wholes: Set[Series]
+    ) -> None:
         self.sheet, self._printed, self._reserved, self._asked = sheet, printed, reserved, asked
+        self._wholes = wholes
         self.boxes: list[Floats] = []
         self.leaders: list[Floats] = []
         self.names: dict[Series, Floats] = {}
@@ -93,9 +102,12 @@ class Labels:
         tree = KDTree(joined([others, series.ink]) / (size / 2 + 3))
         start = series.radius if isinstance(series, Marks) else 1.0
         for reach in (start + 7, start + 20, start + 36, start + 56):
+            rivals = KDTree(crowd / (size / 2 + reach + 3)) if series in self._wholes else None
             for way in ring(1, 12)[[2, 4, 10, 8, 3, 9, 1, 5, 7, 11, 0, 6]]:
                 centres = anchors + way * (reach + (size / 2 / np.maximum(np.abs(way), 1e-6)).min())
                 free = (tree.query(centres / (size / 2 + 3), p=np.inf)[0] > 1) & self._fits(series.panel, centres, size)
+                if rivals is not None:
+                    free &= rivals.query(centres / (size / 2 + reach + 3), p=np.inf)[0] > 1
                 for anchor, centre in zip(anchors[free][:3], centres[free][:3], strict=True):
                     leader = densified(anchor + np.outer([start, reach], way))
                     if distances(leader, joined(self.boxes)).min() > 2:
@@ -108,7 +120,11 @@ class Labels:
         """Of the places for a name, best first, those from which a reader can follow the curve to its reads."""
         if spots is None:
             spots = np.arange(2, len(curve.points) - 2, max(6, len(curve.points) // 120))
-            spots = spots[np.argsort(np.abs(spots / len(curve.points) - 0.72), kind="stable")]
+            drawbacks = np.abs(spots / len(curve.points) - 0.72)
+            if self._wholes:
+                room = distances(curve.points[spots], curve.panel.ink(but=(curve,)), _AMPLE_ROOM_PX) / _AMPLE_ROOM_PX
+                drawbacks = drawbacks / 4 + (1 - room) + curve.directions[spots, 1] ** 2 / 2
+            spots = spots[np.argsort(drawbacks, kind="stable")]
         if curve in self._asked:
             stretches = np.cumsum(curve.tangles())
             for place in self._asked[curve]:
@@ -127,7 +143,8 @@ class Labels:
         bends = np.abs(centres[:, None] + 1.3 * along[:, None] * ways[:, None] - stretches).max(axis=(1, 2))
         room = distances(spines.reshape(-1, 2), others, 30).reshape(len(spines), -1).min(axis=1)
         framed = inside(curve.ax, spines.reshape(-1, 2), size[1] / 2 + 2).reshape(len(spines), -1).all(axis=1)
-        good = np.flatnonzero((room > size[1] / 2 + 3) & (bends < 3) & framed)
+        hidden_bend_px = 1.5 if self._wholes else 3
+        good = np.flatnonzero((room > size[1] / 2 + 3) & (bends < hidden_bend_px) & framed)
         if len(good):
             degrees = (np.degrees(np.arctan2(*ways[good[0]][::-1])) + 90) % 180 - 90
             self._put(text, centres[good[0]], size, curve, degrees)
@@ -188,8 +205,9 @@ class Labels:
         colour = colour if style.name == "instrument" and colour != "black" else style.ink
         text = Text(0, 0, words, color=colour, ha="center", va="center", size=style.font_px - 1, zorder=4, **more)
         text.set(figure=self.sheet.figure, rotation_mode="anchor")
-        size = text.get_window_extent().size + np.array([3, 1])
-        text.set_bbox({"facecolor": style.paper, "edgecolor": "none", "pad": 1})
+        pad = 3 if self._wholes else 1  # A line that ran up to a name could be taken for a minus sign.
+        size = text.get_window_extent().size + np.array([2 * pad + 1, 2 * pad - 1])
+        text.set_bbox({"facecolor": style.paper, "edgecolor": "none", "pad": pad})
         return text, size
 
     def _put(self, text: Text, centre: Floats, size: Floats, named: Series | None = None, degrees: float = 0) -> None:

@@ -1,6 +1,6 @@
 """Turns a sheet into pixels, and checks that its text can be read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from itertools import combinations
 from typing import Any
 
@@ -20,7 +20,9 @@ _SMALLEST_FONT_PX = 11
 class Print:
     """`blank` has the axes, grids and colour fields, but no series and none of their names."""
 
-    def __init__(self, sheet: Sheet, reserved: Floats, asked: Mapping[Series, list[Floats]]) -> None:
+    def __init__(
+        self, sheet: Sheet, reserved: Floats, asked: Mapping[Series, list[Floats]], wholes: Set[Series]
+    ) -> None:
         self.sheet = sheet
         tidy_ticks(sheet)
         texts = _draw_noting_text(sheet)
@@ -30,7 +32,7 @@ class Print:
         self.printed = joined(_legible(texts, size))
         if len(reserved) and distances(reserved, self.printed).min() < 2:
             raise Unfair("text covers a read")
-        self.labels = Labels(sheet, self.printed, reserved, asked)
+        self.labels = Labels(sheet, self.printed, reserved, asked, wholes)
         for number, box in enumerate(self.labels.boxes):
             if (box < 2).any() or (box > size - 2).any():
                 raise Unfair("a label is cut off")

@@ -67,6 +67,22 @@ def likeness(picture: Picture, marks: Marks, centres: Floats) -> Floats:
     return np.where(ink.max(axis=1) > 0.2, (seen * wanted).sum(axis=1) / np.maximum(spread, 1e-9), 0)
 
 
+def found_at(picture: Picture, marks: Marks, place: Floats) -> Floats:
+    """The centre of the mark near a place, as the pixels have it."""
+    for step in (1.5, 0.5):
+        centres = place + step * lattice([0, -1, 1], [0, -1, 1])
+        scores = likeness(picture, marks, centres)
+        place = centres[scores.argmax()]
+    if scores.max() < _LIKENESS:
+        raise Unfair(f"the mark of {marks} is missing")
+    return place
+
+
+def check_apart(marks: Marks) -> None:
+    if _overlapping(marks, marks.points).any() or not inside(marks.ax, marks.points, marks.radius).all():
+        raise Unfair("marks that are counted touch another, or the frame")
+
+
 class _Position(PointRead):
     @property
     def _curves(self) -> list[Curve]:
@@ -101,13 +117,7 @@ class _Position(PointRead):
         assert isinstance(marks, Marks)
         for curve in self._curves:
             picture.measured(curve, *route(curve, place))
-        for step in (1.5, 0.5):
-            centres = place + step * lattice([0, -1, 1], [0, -1, 1])
-            scores = likeness(picture, marks, centres)
-            place = centres[scores.argmax()]
-        if scores.max() < _LIKENESS:
-            raise Unfair(f"the mark of {marks} is missing")
-        return place
+        return found_at(picture, marks, place)
 
 
 class _Count(Read):
@@ -119,8 +129,7 @@ class _Count(Read):
 
     def check(self) -> None:
         marks = self._marks
-        if _overlapping(marks, marks.points).any() or not inside(marks.ax, marks.points, marks.radius).all():
-            raise Unfair("marks that are counted touch another, or the frame")
+        check_apart(marks)
         if on_edge(marks.ax, marks.points, marks.radius, self._region).any():
             raise Unfair("a mark that is counted lies within 3 px of the limit")
 

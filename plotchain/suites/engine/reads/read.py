@@ -16,22 +16,13 @@ EXACT = Tolerance(0.4, 0.0)
 _STRICT_SHARE = 0.6
 
 
-class Read(ABC):
-    truth: float | None = None
+class Askable(ABC):
+    """What a field asks for: a number, or a whole curve."""
+
     tolerance = Tolerance(0.0, 0.0)
-    # The least margin that is fair, such as what 3 px are worth.
-    resolution = 0.0
     place: Floats | None = None
     # The series that a reader must find by name.
     series: tuple[Series, ...] = ()
-
-    @property
-    def margin(self) -> float:
-        return self.tolerance.margin(self.truth or 0.0)
-
-    @property
-    def strict(self) -> Tolerance:
-        return self.tolerance.scaled(min(1.0, max(_STRICT_SHARE, self.resolution / self.margin)))
 
     @property
     def fair(self) -> bool:
@@ -47,6 +38,30 @@ class Read(ABC):
             return str(reason)
         return ""
 
+    @abstractmethod
+    def check(self) -> None:
+        """Raises Unfair if it would be unfair to ask this."""
+
+    def reserved(self) -> Floats:
+        """Places that no label may cover."""
+        return np.empty((0, 2))
+
+
+class Read(Askable):
+    """A number."""
+
+    truth: float | None = None
+    # The least margin that is fair, such as what 3 px are worth.
+    resolution = 0.0
+
+    @property
+    def margin(self) -> float:
+        return self.tolerance.margin(self.truth or 0.0)
+
+    @property
+    def strict(self) -> Tolerance:
+        return self.tolerance.scaled(min(1.0, max(_STRICT_SHARE, self.resolution / self.margin)))
+
     def check(self) -> None:
         if self.truth is not None and not self.margin >= max(self.resolution, 1e-300):
             raise Unfair("its tolerance is finer than the picture resolves")
@@ -54,10 +69,6 @@ class Read(ABC):
     @abstractmethod
     def measure(self, picture: Picture) -> float | None:
         """The value that the pixels give. Raises Unfair if they do not show it."""
-
-    def reserved(self) -> Floats:
-        """Places that no label may cover."""
-        return np.empty((0, 2))
 
     def scale(self) -> tuple[Floats, Floats] | None:
         """Values, and the place where an answer of each would lie."""
