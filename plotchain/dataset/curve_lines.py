@@ -142,4 +142,6 @@ def _frame(written: object) -> Frame | None:
         return None
     if not isinstance(written, dict) or written.keys() - {"far_corner"} != set(_CORNERS):
         raise ValueError(f'must have "origin", "x_end" and "y_end" in its "frame", not {quoted(written)}')
-    return Frame(**{corner: _point(place) for corner, place in written.items()})
+    origin, x_end, y_end = (_point(written[corner]) for corner in _CORNERS)
+    far_corner = written.get("far_corner")
+    return Frame(origin, x_end, y_end, None if far_corner is None else _point(far_corner))
