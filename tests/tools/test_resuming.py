@@ -52,20 +52,22 @@ def test_after_an_outage_at_each_turn_the_same_request_is_sent_again(ask, vendor
     assert work.replies()[0].stat().st_size < 4000
 
 
-def test_a_killed_run_goes_on_from_its_turn(ask, vendor, server, work, monkeypatch):
+@pytest.mark.parametrize("turns", [1, 2])
+def test_a_killed_run_goes_on_from_its_turn(ask, vendor, server, work, monkeypatch, turns):
     monkeypatch.setattr("plotchain.running.tools.zoom._PIXELS", 800_000)
-    vendor.model = failing_after(2, ZOOMS_TWICE, HANG)
+    vendor.model = failing_after(turns, ZOOMS_TWICE, HANG)
     options = ["--model=gpt-5.4", f"--endpoint={server.url}/v1", "--tools=zoom", "--sample=1"]
     process = work.start([*PLOTCHAIN, "record", *options, *work.places])
     try:
-        server.wait_for(3)
+        server.wait_for(turns + 1)
     finally:
         process.kill()
         process.communicate()
     assert sum(path.stat().st_size for path in files_in(work)) < 4000
     vendor.model = ZOOMS_TWICE
     assert ask()["items"][0]["passed"]
-    assert [seen.body for seen in server.seen[3:]] == [server.seen[2].body]
+    assert server.seen[turns + 1].body == server.seen[turns].body
+    assert len(server.seen) == 3 + 1  # Only the request that hung was sent twice.
 
 
 def test_the_budget_covers_all_turns_and_the_bill_shows_an_unfinished_conversation(ask, server, record):
