@@ -12,6 +12,8 @@ BENCHMARKS = {
     "rate_limit": "live",
     "live_record": "live",
     "tool_turns": "tools",
+    "curve_scale": "curves",
+    "curve_replay": "curves",
     "generation": "suite",
     "generation_v2": "suite",
     "reference_speed": "suite",

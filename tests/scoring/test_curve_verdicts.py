@@ -10,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from plotchain.dataset.curves.axes import Axis
+from plotchain.dataset.curves.polyline import Polyline
 from tests.support.curves import judged, sampled
 
 SEEDS = range(12)
@@ -86,6 +87,17 @@ def test_the_distance_is_that_of_a_search_by_brute_force(seed):
     answer = scattered(seed + 100, 90 - 7 * seed)
     expected = max(by_brute_force(truth, answer), by_brute_force(answer, truth))
     assert judged(truth, answer, shape="path").curve.distance == pytest.approx(expected, abs=0.002)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_search_of_a_long_noisy_line_finds_what_trying_every_segment_does(seed):
+    dice = np.random.default_rng(seed)
+    turns = np.linspace(0, 2 + seed, 700 + 1300 * seed)
+    line = Polyline(0.4 * np.exp(1j * turns) + 0.02j * dice.normal(size=len(turns)))
+    places = dice.choice(line.corners, 300) + 0.02 * dice.normal(size=300)
+    expected = [abs(place - line.nearest_to(place)) for place in places]
+    assert line.distances(places) == pytest.approx(expected)
+    assert line.farthest(places).distance == pytest.approx(max(expected))
 
 
 def test_the_distance_is_measured_across_the_line_and_the_limit_passes():

@@ -1,11 +1,8 @@
 """Pairs answered marks with true ones."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from plotchain.dataset.curves.polyline import Places
-
-Positions = NDArray[np.intp]
+from plotchain.dataset.curves.polyline import Places, Positions
 
 # Below this many pairs, trying them all takes less time than loading scipy.
 _FEW_PAIRS = 40_000

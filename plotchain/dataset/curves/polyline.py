@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 
 Places = NDArray[np.complex128]
 Lengths = NDArray[np.float64]
+Positions = NDArray[np.intp]
 
 _BRANCHES = 8
 _PLACES_AT_ONCE = 1024  # This bounds the memory where nothing can be ruled out early.
 _ROUNDING = 1e-12
+_FEWEST_CORNERS_FOR_BOXES = 512  # For a shorter line they cost more than they save.
 
 
 class Farthest(NamedTuple):
@@ -30,6 +32,33 @@ class _Chords(NamedTuple):
     inverses: Places
     slack: Lengths
 
+    def distances(self, places: Places, runs: Positions) -> Lengths:
+        return np.abs(_offsets(places - self.starts[runs], self.steps[runs], self.inverses[runs]))
+
+
+class _Boxes(NamedTuple):
+    """The upright box round each run. A noisy line strays far from its chords, but its boxes are narrow."""
+
+    middles: Places
+    half_sizes: Places
+
+    @classmethod
+    def around(cls, corners: Places, run: int) -> "_Boxes":
+        firsts = np.arange(0, len(corners) - 1, run)
+        low, high = (
+            extreme.reduceat(extreme(corners.real[:-1], corners.real[1:]), firsts)
+            + 1j * extreme.reduceat(extreme(corners.imag[:-1], corners.imag[1:]), firsts)
+            for extreme in (np.minimum, np.maximum)
+        )
+        return cls((low + high) / 2, (high - low) / 2)
+
+    def distances(self, places: Places, runs: Positions) -> Lengths:
+        offsets = places - self.middles[runs]
+        half_sizes = self.half_sizes[runs]
+        across = np.maximum(np.abs(offsets.real) - half_sizes.real, 0)
+        up = np.maximum(np.abs(offsets.imag) - half_sizes.imag, 0)
+        return np.sqrt(across**2 + up**2)
+
 
 class Polyline:
     """The segments in a tree of ever shorter runs, so that a search skips the runs that cannot be nearest."""
@@ -39,6 +68,9 @@ class Polyline:
         self._levels = [self._chords(1)]
         while len(self._levels[0].starts) > _BRANCHES:
             self._levels.insert(0, self._chords(_BRANCHES ** len(self._levels)))
+        self._boxes: list[_Boxes] = []
+        if len(corners) >= _FEWEST_CORNERS_FOR_BOXES:
+            self._boxes = [_Boxes.around(corners, _BRANCHES**depth) for depth in range(len(self._levels) - 1, 0, -1)]
 
     def nearest_to(self, place: complex) -> complex:
         segments = self._levels[-1]
@@ -78,24 +110,41 @@ class Polyline:
         # Two parallel lists: a place, and a run that may hold its nearest segment.
         asking = np.arange(len(places))
         runs = np.zeros(len(places), dtype=np.intp)
-        for chords in self._levels:
-            branches = np.minimum(runs * _BRANCHES + np.arange(_BRANCHES)[:, None], len(chords.starts))
-            exists = branches < len(chords.starts)
-            branches -= ~exists
-            from_start = places[asking] - chords.starts[branches]
-            to_chord = np.abs(_offsets(from_start, chords.steps[branches], chords.inverses[branches]))
-            if chords is self._levels[-1]:
-                return _least_of_each(len(places), asking, to_chord)
+        first_guesses = self._to_a_near_segment(places) if self._boxes else np.inf
+        for depth, chords in enumerate(self._levels[:-1]):
+            branches, exists = _branches(runs, chords)
+            askers = places[asking]
+            to_chord = chords.distances(askers, branches)
             slack = chords.slack[branches]
             at_least = to_chord - slack
-            at_most = _least_of_each(len(places), asking, np.minimum(to_chord + slack, np.abs(from_start)))
+            if self._boxes:
+                at_least = np.maximum(at_least, self._boxes[depth].distances(askers, branches))
+            to_start = np.abs(askers - chords.starts[branches])
+            at_most = _least_of_each(len(places), asking, np.minimum(to_chord + slack, to_start))
+            at_most = np.minimum(at_most, first_guesses)
             if only_above is not None:
                 only_above = max(only_above, _least_of_each(len(places), asking, at_least).max() - _ROUNDING)
                 at_most[at_most <= only_above] = -np.inf
             may_be_nearest = exists & (at_least <= at_most[asking] + _ROUNDING)
             runs = branches[may_be_nearest]
             asking = asking[may_be_nearest.nonzero()[1]]
-        raise AssertionError("the last level returns")
+        segments = self._levels[-1]
+        return _least_of_each(len(places), asking, segments.distances(places[asking], _branches(runs, segments)[0]))
+
+    def _to_a_near_segment(self, places: Places) -> Lengths:
+        """No less than the true distances. Each place follows only its nearest box down the tree."""
+        runs = np.zeros(len(places), dtype=np.intp)
+        for chords, boxes in zip(self._levels[:-1], self._boxes, strict=True):
+            branches, _ = _branches(runs, chords)
+            runs = branches[boxes.distances(places, branches).argmin(axis=0), np.arange(len(places))]
+        segments = self._levels[-1]
+        return np.asarray(segments.distances(places, _branches(runs, segments)[0]).min(axis=0))
+
+
+def _branches(runs: Positions, below: _Chords) -> tuple[Positions, NDArray[np.bool_]]:
+    """A column of shorter runs for each run, and which of them exist. The last one stands in for the others."""
+    branches = runs * _BRANCHES + np.arange(_BRANCHES)[:, None]
+    return np.minimum(branches, len(below.starts) - 1), branches < len(below.starts)
 
 
 def _offsets(from_start: Places, steps: Places, inverses: Places) -> Places:
@@ -104,7 +153,7 @@ def _offsets(from_start: Places, steps: Places, inverses: Places) -> Places:
     return from_start - along * steps
 
 
-def _least_of_each(places: int, asking: NDArray[np.intp], lengths: Lengths) -> Lengths:
+def _least_of_each(places: int, asking: Positions, lengths: Lengths) -> Lengths:
     least = np.full(places, np.inf)
     np.minimum.at(least, asking, lengths.min(axis=0))
     least[least == np.inf] = -np.inf
