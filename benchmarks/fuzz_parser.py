@@ -4,16 +4,20 @@ Exits 1 on a crash, a result that contradicts itself, or a slow input. Time is C
 """
 
 import json
-import math
 import random
 import sys
 import time
 from collections.abc import Iterator
 
+import numpy as np
+
 from plotchain.scoring.parsing import parse_reply
 from tests.support.workspace import CHECKOUT
 
 FIELDS = ("gain_db", "cutoff_hz", "Gain_dB", "频率")
+# Each input is read as numbers alone, and then with a curve among them.
+CURVES = ({}, {"gain_db": "Hz"})
+POINTS = ("[[1, 2], [3.5, 4e3]]", '[{"x": 1, "y": 2}]', '{"x": [1, 2], "y": [3, 4]}', "\n1, 2\n3, 4\n", "| 1 | 2 |\n")
 FORMS = (CHECKOUT / "tests/scoring/reply_forms.txt").read_text(encoding="utf-8").replace("⏎", "\n").splitlines()
 ATOMS = [
     *"{}[]()<>\"'`*_$\\/#,:;=.-+^~&| \n\t019eEax“”²×\u2212\u200b\ud800\0",
@@ -37,7 +41,7 @@ def grown(rng: random.Random, depth: int = 0) -> str:
         case 0:
             return rng.choice([repr(rng.uniform(-9, 9) * 10 ** rng.randint(-9, 9)), "null", '"kHz"', '"gain_db"'])
         case 1:
-            return rng.choice(FORMS)
+            return rng.choice(rng.choice([FORMS, FORMS, POINTS]))
         case 2:
             return "[" + ", ".join(grown(rng, depth + 1) for _ in range(rng.randrange(3))) + "]"
         case 3:
@@ -56,7 +60,7 @@ def mutated(rng: random.Random, text: str) -> str:
 def piece(rng: random.Random) -> str:
     if rng.random() < 0.5:
         return "".join(rng.choices(ATOMS, k=rng.randint(1, 3)))
-    form = rng.choice(FORMS) or " "
+    form = rng.choice(rng.choice([FORMS, FORMS, POINTS])) or " "
     start = rng.choice([0, rng.randrange(len(form))])
     return form[start : start + rng.randint(1, 24)]
 
@@ -83,18 +87,23 @@ def inputs(rng: random.Random) -> Iterator[list[str]]:
 
 def cost(text: str) -> float:
     """Seconds a character. Under 100 characters, the fixed cost of a call would decide, so they count as 100."""
+    return max(_seconds(text, curves) for curves in CURVES) / max(len(text), 100)
+
+
+def _seconds(text: str, curves: dict[str, str]) -> float:
     started = time.process_time()
     try:
-        parsed = parse_reply(text, FIELDS)
+        parsed = parse_reply(text, FIELDS, curves=curves)
         seconds = time.process_time() - started
         numbers = {name for name, value in parsed.values.items() if value is not None}
-        assert tuple(parsed.values) == FIELDS and all(math.isfinite(parsed.values[name]) for name in numbers)
+        assert tuple(parsed.values) == FIELDS
+        assert all(np.isfinite(parsed.values[name]).all() for name in numbers)
         assert not (numbers & parsed.nulls or numbers & parsed.unreadable or parsed.nulls & parsed.unreadable)
         assert (parsed.status == "ok") == bool(numbers | parsed.nulls | parsed.unreadable)
     except Exception as error:
         error.add_note(f"input: {text[:2000]!a}")
         raise
-    return seconds / max(len(text), 100)
+    return seconds
 
 
 def least_cost(text: str) -> float:
