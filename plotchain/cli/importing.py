@@ -8,17 +8,25 @@ from plotchain._util.text import aligned, counted, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    sources = "WebPlotDigitizer projects (.tar or .json), or the folder of the paper's release"
+    sources = (
+        "WebPlotDigitizer projects (.tar or .json), a folder of .tar projects, or the folder of the paper's release"
+    )
     parser.add_argument("sources", type=Path, nargs="+", metavar="SOURCE", help=sources)
     parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="a new folder for the dataset")
 
 
 def run(args: argparse.Namespace) -> int:
     first, *others = args.sources
-    is_release = first.is_dir() and not others
-    lines = _import_release(first, args.out) if is_release else _import_projects(args.sources, args.out)
+    projects = [project for source in args.sources for project in _projects_in(source) or [source]]
+    is_release = first.is_dir() and not others and projects == [first]
+    lines = _import_release(first, args.out) if is_release else _import_projects(projects, args.out)
     print("\n".join(map(printable, lines)))
     return ExitStatus.PASSED
+
+
+def _projects_in(folder: Path) -> list[Path]:
+    """The paper's release has its own folders, whatever else lies beside them."""
+    return [] if (folder / "data/plotchain").is_dir() else sorted(folder.glob("[!.]*.tar"))
 
 
 def _import_projects(projects: list[Path], out: Path) -> list[str]:

@@ -89,6 +89,18 @@ def test_a_project_becomes_a_run_after_one_edit(tmp_path, imported):
     assert report["items"][1]["fields"]["coss"]["mistake"] == "other_curve"
 
 
+def test_a_folder_stands_for_its_projects(tmp_path, imported):
+    packed(tmp_path / "a.tar")
+    packed(tmp_path / "b.tar")
+    assert [item.id for item in imported(tmp_path)] == ["a-ciss", "b-ciss"]
+
+
+def test_the_next_command_that_an_import_suggests_runs(tmp_path, imported, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    imported(packed(tmp_path / "p.tar"))
+    assert main(imported.output.rpartition(": plotchain ")[2].strip().split(" ", 1)) == 0
+
+
 def test_an_edited_table_is_never_replaced(tmp_path, imported):
     project = packed(tmp_path / "p.tar")
     edited = imported(project).source.read_bytes()
