@@ -59,11 +59,12 @@ def _members_of(reply: Reply) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class ToolResult:
-    """What a tool returned: text, or the bytes of a picture."""
+    """What a tool returned: text, or the bytes of a picture. `caption` says what a picture shows."""
 
     call: ToolCall
     content: str | bytes
     is_error: bool = False
+    caption: str = ""
 
 
 @dataclass(frozen=True)

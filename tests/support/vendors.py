@@ -164,7 +164,8 @@ def _add_user_parts(dialogue, pictures, text):
     exchange = dialogue.exchanges[-1]
     exchange.note += text
     for picture in pictures:
-        exchange.results[exchange.results.index("The picture follows.")] = picture
+        announcements = (one for one in exchange.results if isinstance(one, str) and one.endswith("picture follows."))
+        exchange.results[exchange.results.index(next(announcements))] = picture
 
 
 def _messages(seen):

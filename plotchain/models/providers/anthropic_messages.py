@@ -115,7 +115,10 @@ def _picture(image: bytes, may_downscale: bool) -> dict[str, Any]:
 
 
 def _result(result: ToolResult, may_downscale: bool) -> dict[str, Any]:
-    content = result.content if isinstance(result.content, str) else [_picture(result.content, may_downscale)]
+    captions = [{"type": "text", "text": result.caption}] if result.caption else []
+    content = (
+        result.content if isinstance(result.content, str) else [_picture(result.content, may_downscale), *captions]
+    )
     block = {"type": "tool_result", "tool_use_id": result.call.id, "content": content}
     return {**block, "is_error": True} if result.is_error else block
 

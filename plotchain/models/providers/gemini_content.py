@@ -10,7 +10,7 @@ from plotchain.models.messages import Message, Question, Tool, ToolResult, ToolR
 from plotchain.models.names import Model
 from plotchain.models.providers.base import Call, Connection
 from plotchain.models.providers.hosted import HostedProvider
-from plotchain.models.providers.wire import PICTURE_FOLLOWS, count_at, dig, objects_at, text_at, tool_call
+from plotchain.models.providers.wire import announcement_of, count_at, dig, objects_at, text_at, tool_call
 
 
 class GeminiContent(HostedProvider):
@@ -109,7 +109,7 @@ class GeminiContent(HostedProvider):
         if isinstance(result.content, str):
             response["response"] = {"error" if result.is_error else "output": result.content}
             return [{"functionResponse": response}]
-        response["response"] = {"output": PICTURE_FOLLOWS}
+        response["response"] = {"output": announcement_of(result)}
         if self.model.family.startswith("gemini-2"):  # These take no picture inside a result.
             return [{"functionResponse": response}, _picture(result.content)]
         return [{"functionResponse": response | {"parts": [_picture(result.content)]}}]

@@ -99,7 +99,8 @@ def _picture(image: bytes, detail: str | None) -> dict[str, Any]:
 
 
 def _result(result: ToolResult, detail: str | None) -> dict[str, Any]:
-    output = [_picture(result.content, detail)] if isinstance(result.content, bytes) else result_text(result)
+    captions = [{"type": "input_text", "text": result.caption}] if result.caption else []
+    output = [_picture(result.content, detail), *captions] if isinstance(result.content, bytes) else result_text(result)
     return {"type": "function_call_output", "call_id": result.call.id, "output": output}
 
 

@@ -7,8 +7,7 @@ from typing import Any
 from plotchain.dataset.images import media_type
 from plotchain.models.messages import ToolCall, ToolResult
 
-# The text of a tool's result, where an API takes its picture only outside the result.
-PICTURE_FOLLOWS = "The picture follows."
+_PICTURE_FOLLOWS = "The picture follows."
 
 
 def dig(value: Any, *path: str | int) -> Any:
@@ -53,10 +52,15 @@ def tool_call(call_id: str | None, name: str | None, arguments: Any) -> ToolCall
     return ToolCall(call_id, name or "", written)
 
 
+def announcement_of(result: ToolResult) -> str:
+    """The text of a tool's result, where an API takes its picture only apart from that."""
+    return f"{result.caption} {_PICTURE_FOLLOWS}".lstrip()
+
+
 def result_text(result: ToolResult) -> str:
     """For an API that has no other way to mark an error."""
     if isinstance(result.content, bytes):
-        return PICTURE_FOLLOWS
+        return announcement_of(result)
     return f"Error: {result.content}" if result.is_error else result.content
 
 

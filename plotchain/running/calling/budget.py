@@ -157,7 +157,7 @@ def _input_tokens(model: Model, call: Call) -> int:
         if isinstance(message, Turn):
             tokens += message.output_tokens or 0
         else:
-            contents += [result.content for result in message.results]
+            contents += [part for result in message.results for part in (result.content, result.caption)]
     for content in contents:
         if isinstance(content, str):
             tokens += len(content) / CHARACTERS_PER_TOKEN

@@ -156,5 +156,5 @@ def _history_sha256(call: Call, turn: Turn) -> str:
         if isinstance(message, Turn):
             parts.append(message.vendor_items)
         else:
-            parts += [message.note, *(sha256(result.content) for result in message.results)]
+            parts += [message.note, *([sha256(result.content), result.caption] for result in message.results)]
     return sha256(json.dumps(parts))[:16]

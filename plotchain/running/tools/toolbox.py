@@ -55,22 +55,26 @@ class Workbench:
     def result_of(self, call: ToolCall, remembered: Remembered) -> ToolResult:
         """A mistake of the model's is a result too. Raises CallFailed if a user's tool crashes."""
         try:
-            content = self._content(call, remembered)
-            return ToolResult(call, content if isinstance(content, str) else self._room.take(content))
+            return self._result_of(call, remembered)
         except BadCall as mistake:
             return ToolResult(call, str(mistake), is_error=True)
 
-    def _content(self, call: ToolCall, remembered: Remembered) -> str | bytes:
+    def _result_of(self, call: ToolCall, remembered: Remembered) -> ToolResult:
         names = [tool.name for tool in self._toolbox.declarations]
         if call.name not in names:
             raise BadCall(f"There is no tool {quoted(call.name)}. The tools are: {', '.join(names)}.")
-        if call.name in self._toolbox.own:
-            return remembered(partial(self._run_own, call))
+        if call.name not in self._toolbox.own:
+            return self._zoom(call)
+        content = remembered(partial(self._run_own, call))
+        return ToolResult(call, content if isinstance(content, str) else self._room.take(content))
+
+    def _zoom(self, call: ToolCall) -> ToolResult:
         if not self._question.image:
             raise BadCall("There is no picture to zoom into.")
         self._room.check()
         seen_size = upright_size(self._question.image)
-        return zoom.zoom(read_arguments(call.arguments), seen_size, self._cut, self._room.side_limit)
+        part, caption = zoom.zoom(read_arguments(call.arguments), seen_size, self._cut, self._room.side_limit)
+        return ToolResult(call, self._room.take(part), caption=caption)
 
     def _run_own(self, call: ToolCall) -> str | bytes:
         question = self._question

@@ -23,7 +23,9 @@ DECLARATION = Tool(
     ZOOM,
     "Returns a part of the plot, enlarged. Give the part's edges as fractions of the whole original picture, measured "
     "from its top left corner, and never of an earlier zoom. The result shows exactly that part, so it has the axes' "
-    "labels only if they lie within it. You may ask for several parts at once.",
+    "labels only if they lie within it. You may ask for several parts at once. Parts with the same left and right line "
+    "up, as do those with the same top and bottom, so a second part can show the axis. Parts that share an edge do not "
+    "overlap, which helps in counting.",
     {
         "type": "object",
         "properties": {
@@ -37,8 +39,8 @@ DECLARATION = Tool(
 )
 
 
-def zoom(arguments: Mapping[str, Any], seen_size: tuple[int, int], cut: Cutter, side_limit: int) -> bytes:
-    """`seen_size` is that of the picture which the model was sent. Raises BadCall."""
+def zoom(arguments: Mapping[str, Any], seen_size: tuple[int, int], cut: Cutter, side_limit: int) -> tuple[bytes, str]:
+    """Returns the part and its caption. `seen_size` is that of the picture which the model was sent. Raises BadCall."""
     box = _box_in(arguments)
     width = box.width * seen_size[0]
     height = box.height * seen_size[1]
@@ -47,7 +49,14 @@ def zoom(arguments: Mapping[str, Any], seen_size: tuple[int, int], cut: Cutter, 
     scale = min(math.sqrt(_PIXELS / (width * height)), min(_LONGEST_SIDE, side_limit) / max(width, height))
     if min(width, height) * scale < _SHORTEST_SIDE:
         raise BadCall(f"The part is too thin. Make it {'wider' if width < height else 'taller'}.")
-    return cut(box, round(max(width, height) * scale))
+    return cut(box, round(max(width, height) * scale)), _caption(box, seen_size)
+
+
+def _caption(box: Box, seen_size: tuple[int, int]) -> str:
+    """Several parts of one plot look alike, and few of them have an axis."""
+    edges = ", ".join(f"{name} {edge:g}" for name, edge in zip(EDGES, box, strict=True))
+    width, height = seen_size
+    return f"This part has the edges {edges}. The original picture is {width} pixels wide and {height} high."
 
 
 def _box_in(arguments: Mapping[str, Any]) -> Box:
