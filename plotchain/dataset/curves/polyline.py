@@ -57,7 +57,7 @@ class _Boxes(NamedTuple):
         half_sizes = self.half_sizes[runs]
         across = np.maximum(np.abs(offsets.real) - half_sizes.real, 0)
         up = np.maximum(np.abs(offsets.imag) - half_sizes.imag, 0)
-        return np.sqrt(across**2 + up**2)
+        return np.asarray(np.sqrt(across**2 + up**2))
 
 
 class Polyline:
