@@ -19,10 +19,13 @@ def partners(truth: Places, answer: Places) -> tuple[Places, Places]:
     """
     if len(answer) > len(truth):
         return truth[_nearest(truth, answer)], answer
-    nearest = _nearest(answer, truth)
-    if len(answer) < len(truth) or len(set(nearest.tolist())) == len(truth):
-        return truth, answer[nearest]
-    return truth, answer[_one_to_one(truth, answer, nearest)]
+    if len(answer) < len(truth):
+        return truth, answer[_nearest(answer, truth)]
+    if len(truth) * len(answer) <= _FEW_PAIRS:
+        nearest = _nearest(answer, truth)
+        if len(set(nearest.tolist())) == len(truth):
+            return truth, answer[nearest]
+    return truth, answer[_one_to_one(truth, answer)]
 
 
 def _nearest(marks: Places, places: Places) -> Positions:
@@ -35,25 +38,31 @@ def _nearest(marks: Places, places: Places) -> Positions:
 def _neighbours(marks: Places, places: Places, count: int) -> Positions:
     from scipy.spatial import KDTree
 
-    tree = KDTree(np.column_stack((marks.real, marks.imag)))
+    count = min(count, len(marks))
+    tree = KDTree(np.column_stack((marks.real, marks.imag)), balanced_tree=False)
     _, positions = tree.query(np.column_stack((places.real, places.imag)), k=count)
     return np.reshape(positions, (len(places), count))
 
 
-def _one_to_one(truth: Places, answer: Places, nearest: Positions) -> Positions:
-    """For each true mark the position of its partner, given that of its nearest answered mark."""
+def _one_to_one(truth: Places, answer: Places) -> Positions:
+    """For each true mark, the position of its partner."""
+    # A right answer needs only a few neighbours, and no longer reach than that of the loneliest mark.
+    candidates = _neighbours(answer, truth, _FEW_NEIGHBOURS)
+    distances = np.abs(truth[:, None] - answer[candidates])
     matched = np.full(len(truth), _NO_PARTNER)
-    wanted, first_to_want = np.unique(nearest, return_index=True)
+    wanted, first_to_want = np.unique(candidates[:, 0], return_index=True)
     matched[first_to_want] = wanted
-    to_nearest = np.concatenate((truth - answer[nearest], answer - truth[_nearest(truth, answer)]))
-    least_reach = np.abs(to_nearest).max()
-    # A right answer needs only a few neighbours, and no longer reach.
-    for neighbours in (_FEW_NEIGHBOURS, _MOST_NEIGHBOURS):
-        candidates = _neighbours(answer, truth, min(len(answer), neighbours))
-        distances = np.abs(truth[:, None] - answer[candidates])
-        matched = _extended(matched, np.where(distances <= least_reach, candidates, _NO_PARTNER))
-        if _NO_PARTNER not in matched:
-            return matched
+    unwanted = np.delete(answer, wanted)
+    least_reach = np.abs(unwanted - truth[_nearest(truth, unwanted)]).max(initial=distances[:, 0].max())
+    matched = _extended(matched, np.where(distances <= least_reach, candidates, _NO_PARTNER))
+    return _with_a_longer_reach(truth, answer, matched, least_reach) if _NO_PARTNER in matched else matched
+
+
+def _with_a_longer_reach(truth: Places, answer: Places, matched: Positions, least_reach: float) -> Positions:
+    """Completes the pairs, by searching for the shortest reach within which every mark finds a partner."""
+    candidates = _neighbours(answer, truth, _MOST_NEIGHBOURS)
+    distances = np.abs(truth[:, None] - answer[candidates])
+    matched = _extended(matched, np.where(distances <= least_reach, candidates, _NO_PARTNER))
     whole = _extended(matched, candidates)
     if _NO_PARTNER in whole:
         whole[whole == _NO_PARTNER] = np.setdiff1d(np.arange(len(answer)), whole)
