@@ -4,9 +4,14 @@ import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from plotchain._util.text import clip, counted, printable
+from plotchain._util.errors import PlotChainError
+from plotchain._util.text import clip, counted, printable, safe_name
 from plotchain.suites.catalog import DEFAULT_SUITE, SUITES
+
+if TYPE_CHECKING:
+    from plotchain.suites.audit import Check
 
 _FINDINGS_SHOWN = 50
 _LONGEST_FINDING = 400
@@ -34,9 +39,24 @@ def run(args: argparse.Namespace) -> int:
         print(printable(f"{mark:4}  {check.name:12}  {check.summary}"))
         _print_details(check.findings, whole=args.all)
         _print_details([f"not checked: {part}" for part in check.not_checked], whole=args.all)
+    print(printable(_write_page(args, checks)))
     total = sum(len(check.findings) for check in checks)
     print(counted(total, "finding") if total else "No findings")
     return 1 if total else 0
+
+
+def _write_page(args: argparse.Namespace, checks: Sequence["Check"]) -> str:
+    """Says what became of the page. The checks alone decide the exit status."""
+    from plotchain.dataset.loading import load_dataset
+    from plotchain.reporting.render.truth_page import write_truth_page
+
+    try:
+        dataset = load_dataset(args.dataset, suite=args.suite, verify=False)
+        path = Path("reports", f"audit-{safe_name(dataset.name)}.html")
+        write_truth_page(path, dataset, [(check.name, check.summary, check.findings) for check in checks])
+    except PlotChainError as error:
+        return f"There is no page of the truths: {str(error).splitlines()[0]}"
+    return f"Before you pay for a run, check the truths on their pictures: {path}"
 
 
 def _print_details(lines: Sequence[str], *, whole: bool) -> None:

@@ -123,7 +123,7 @@ def listing_of(names: Sequence[str]) -> dict[str, Any]:
     """How a page's script lists the items of these runs: at first, the second beside the first."""
     first, *others = names
     return {
-        "outcomes": ["lost", "gained", "failing", "no reply", "passing"],
+        "outcomes": ["lost", "gained", "failing", "no reply", "passing", "different"],
         "lost": "lost",
         "gained": "gained",
         "defaults": {"run": others[0], "against": first} if others else {"run": first},

@@ -3,26 +3,45 @@
 import base64
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from plotchain._util.text import printable
 from plotchain._util.writing import FileKind, replacing
+from plotchain.dataset.item import Item
 from plotchain.reporting.render import html_text, pictures, terms
-from plotchain.reporting.render.item_list import ItemList
+from plotchain.reporting.render.item_details import Texts
+from plotchain.reporting.render.item_tags import Filters
 from plotchain.reporting.render.tables import address
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _STYLES = ("page.css", "items.css")
-_SCRIPTS = ("dom.js", "arrivals.js", "marks.js", "plot.js", "item.js", "view.js", "list.js")
+_SCRIPTS = (
+    *("dom.js", "arrivals.js", "tables.js", "labels.js", "marks.js", "curves.js", "steps.js", "overlay.js", "plot.js"),
+    *("item.js", "view.js", "selection.js", "list.js", "navigation.js"),
+)
+
+
+class Listed(Protocol):
+    """The items of a page."""
+
+    def index(self) -> dict[str, Any]:
+        """What the list and its filters need. It stays small, however long the replies are."""
+
+    def details(self, texts: Texts) -> Iterable[dict[str, Any]]:
+        """What each item shows when it is open, in the order of the index."""
+
+    def filters(self) -> Filters: ...
+
+    def pictured(self) -> Iterable[Item]: ...
 
 
 def write_page(
-    path: Path, kind: FileKind, template: str, items: ItemList, listing: Mapping[str, Any], **values: Any
+    path: Path, kind: FileKind, template: str, items: Listed, listing: Mapping[str, Any], **values: Any
 ) -> None:
     """The list comes first, then its details, and the pictures last, so that the page works while it loads.
 
@@ -40,14 +59,14 @@ def write_page(
         printable=printable, address=address, cells=html_text.cells, explained=html_text.explained
     )
     script = '"use strict";\n' + "\n".join(map(_source, _SCRIPTS))
-    # In pieces: joined, the details of a large run would be copied several times.
+    filters = items.filters()
     pieces = environment.get_template(template).generate(
         style=Markup("\n".join(map(_source, _STYLES))),
         script=Markup(script),
         script_sha256=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=_inert_json({**items.index(), **listing}),
-        details=_inert_json(items.details()),
-        filters=items.filters(),
+        data=_inert_json({**items.index(), **listing, "words": filters}),
+        details=_details(items),
+        filters=filters,
         outcomes=listing["outcomes"],
         terms=terms.TERMS,
         **values,
@@ -57,6 +76,17 @@ def write_page(
         stream.flush()
         stream.buffer.writelines(pictures.elements(items.pictured()))
         stream.write("</div>\n</body>\n</html>\n")
+
+
+def _details(items: Listed) -> Iterator[Markup]:
+    """One JSON object, made an item at a time, so that a large run is not in memory twice."""
+    texts = Texts()
+    yield Markup('{"rows":[')
+    for position, row in enumerate(items.details(texts)):
+        if position:
+            yield Markup(",")
+        yield _inert_json(row)
+    yield Markup('],"texts":') + _inert_json(list(texts)) + "}"
 
 
 def _source(name: str) -> str:

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
+from plotchain.dataset.curves.axes import Points
+from plotchain.dataset.fields.number import NumberField, full_turn
 from plotchain.dataset.item import Item
-from plotchain.reporting.schema import FieldEntry
 from plotchain.suites.v1 import places
 
 Point = tuple[float, float]
@@ -15,6 +16,8 @@ Point = tuple[float, float]
 Stop = Sequence[float]
 
 _FARTHEST_PIXEL = 1e6
+# A scale goes round if the gap between its ends is less than this share of a turn, in value and in the picture.
+_LARGEST_GAP_IN_A_RING = 0.1
 
 
 class Marks(NamedTuple):
@@ -31,16 +34,20 @@ class Marks(NamedTuple):
 
 
 class Read(NamedTuple):
-    """`scale` is empty, or has two stops or more in rising order."""
+    """`scale` is empty, or has two stops or more in rising order. On it, values one `period` apart are the same."""
 
     place: Point | None
     scale: list[Stop]
     values: list[float]
+    period: float | None = None
 
-    def marks(self, field: FieldEntry) -> Marks:
-        truth, answer, allowed = field["truth"], field["answer"], field["allowed"]
+    def marks(
+        self, truth: float | Points | None, answer: float | Points | None, allowed: tuple[float, float] | None
+    ) -> Marks:
         if not self.scale or isinstance(truth, tuple) or isinstance(answer, tuple):
             return Marks(None, None if truth is None else self.place, [], None, None)
+        if answer is not None:
+            answer = self._wrapped(answer)
         on_scale = truth is not None and self.values[0] <= truth <= self.values[-1]
         at_truth = self._at(truth) if truth is not None and on_scale else None
         return Marks(
@@ -50,6 +57,12 @@ class Read(NamedTuple):
             None if answer is None else self._at(answer),
             None if answer is None else self._heading(answer),
         )
+
+    def _wrapped(self, value: float) -> float:
+        if not self.period or self.values[0] <= value <= self.values[-1]:
+            return value
+        turned = self.values[0] + (value - self.values[0]) % self.period
+        return turned if turned <= self.values[-1] else value
 
     def _at(self, value: float) -> Point:
         above = bisect_left(self.values, value, 1, len(self.values) - 1)
@@ -71,8 +84,24 @@ class Read(NamedTuple):
 def reads_of(item: Item) -> dict[str, Read]:
     if not item.reads:
         return {name: _read(own["place"], own["scale"]) for name, own in places.reads_of(item).items()}
-    written = {name: own for name in item.fields if isinstance(own := item.reads.get(name), dict)}
-    return {name: read for name, own in written.items() if (read := _checked(own)).place or read.scale}
+    written = ((field, own) for field in item.asked if isinstance(own := item.reads.get(field.name), dict))
+    reads = {field.name: _with_period(_checked(own), field) for field, own in written if isinstance(field, NumberField)}
+    return {name: read for name, read in reads.items() if read.place or read.scale}
+
+
+def _with_period(read: Read, field: NumberField) -> Read:
+    """The scale of a polar plot is a ring, so an angle that is beyond one end comes in at the other."""
+    turn = field.period or full_turn(field.name, field.unit)
+    if not (turn and read.scale):
+        return read
+    places = [stop[1:] for stop in read.scale]
+    length = sum(map(math.dist, places, places[1:]))
+    gap = 1 - (read.values[-1] - read.values[0]) / turn
+    is_ring = 0 <= gap < _LARGEST_GAP_IN_A_RING and math.dist(places[0], places[-1]) < _LARGEST_GAP_IN_A_RING * length
+    if not is_ring:
+        return read._replace(period=field.period)
+    closing = [[read.values[0] + turn, *places[0]]] if gap else []
+    return _read(read.place, [*read.scale, *closing])._replace(period=turn)
 
 
 def _checked(written: Mapping[str, Any]) -> Read:

@@ -3,10 +3,15 @@
 import base64
 from collections.abc import Iterable, Iterator
 
+from plotchain._util.errors import PlotChainError
 from plotchain.dataset.appearance import preview, upright_size
 from plotchain.dataset.images import media_type
 from plotchain.dataset.item import Item
-from plotchain.reporting.render.item_list import picture_key
+
+
+def picture_key(item: Item) -> str:
+    """Several questions may share a picture."""
+    return item.image_sha256[:16]
 
 
 def image_url(image: bytes) -> bytes:
@@ -17,11 +22,11 @@ def elements(items: Iterable[Item]) -> Iterator[bytes]:
     """One at a time, so that memory stays flat. A picture that is gone is left out, and the page says so."""
     for key, item in {picture_key(item): item for item in items}.items():
         try:
-            image = item.image.read_bytes()
+            image = item.read_image() if item.view else item.image.read_bytes()
             shown = preview(image)
             url = image_url(shown)
             # Marks are placed in pixels of the whole picture, not of its preview.
             size = b"" if shown is image else b' data-width="%d" data-height="%d"' % upright_size(image)
-        except (OSError, ValueError):
+        except (OSError, ValueError, PlotChainError):
             continue
         yield b'<data id="picture-%b"%b value="%b"></data>\n' % (key.encode(), size, url)

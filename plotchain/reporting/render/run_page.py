@@ -15,7 +15,8 @@ from plotchain.reporting.render.run_opening import run_opening
 from plotchain.reporting.render.tables import View
 from plotchain.reporting.schema import Report
 
-_OUTCOMES = ["newly failing", "failing", "no reply", "newly passing", "passing"]
+_OUTCOMES = ["failing", "no reply", "passing"]
+_OUTCOMES_WITH_A_BASELINE = ["newly failing", "failing", "no reply", "newly passing", "passing", "different"]
 _BEFORE_PREPROCESSING = "The plots are shown as they are before --preprocess."
 # The title of a rate's card, what it counts, and the items behind it.
 _CARDS: dict[str, tuple[str, str, View]] = {
@@ -40,7 +41,7 @@ def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Repor
         label = baseline["label"]
         runs.append(ShownRun(f"{label} (baseline)" if label else "Baseline", baseline, {}))
     listing = {
-        "outcomes": [outcome for outcome in _OUTCOMES if baseline or not outcome.startswith("newly")],
+        "outcomes": _OUTCOMES_WITH_A_BASELINE if baseline else _OUTCOMES,
         "lost": "newly failing",
         "gained": "newly passing",
         "defaults": {"run": printable(name), "against": printable(runs[-1].name) if baseline else ""},

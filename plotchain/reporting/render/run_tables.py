@@ -66,10 +66,11 @@ def _change_cell(change: Change, view: View) -> Cell:
     net = rates.tidy(change["gained"] - change["lost"])
     if not net:
         return Cell("0", style="zero")
+    changed = {**view, "outcome": "different"}
     if net > 0:
-        return Cell(f"+{wording.count(net)}", {**view, "outcome": "newly passing"}, "rose")
+        return Cell(f"+{wording.count(net)}", changed, "rose")
     style, note = ("fell significant", "significant") if change["significant"] else ("fell", "")
-    return Cell(wording.count(net), {**view, "outcome": "newly failing"}, style, note)
+    return Cell(wording.count(net), changed, style, note)
 
 
 def groups(report: Report) -> list[Table]:
@@ -108,7 +109,7 @@ def causes(report: Report) -> Table:
         if counts := +findings.cause_counts(own, probe):
             by_cause = [count_cell(counts[cause], view | {"cause": cause}) for cause in totals]
             by_mistake = [count_cell(own["mistakes"][kind], view | {"mistake": kind}) for kind in mistakes]
-            missed = count_cell(counts.total() - counts["wrong_reads"], view | {"outcome": "failing"})
+            missed = count_cell(counts.total() - counts["wrong_reads"], view | {"cause": "missed"})
             rows.append([Cell(name), missed, *by_cause, *by_mistake])
     header = [wording.cause_word(cause).capitalize() for cause in totals]
     meanings = [f"{word}: {_CAUSE_NOTES[cause]}." for word, cause in zip(header, totals, strict=True)]

@@ -23,7 +23,12 @@ MISTAKE_WORDS = {
 _SMALLEST_SHARE = 1e-9  # Below this, an error is the rounding of floats.
 _FEWEST_FOR_NINE_IN_TEN = 10
 _STATUS_WORDS = {"truncated": "cut off", "error": "failed", "format": "unreadable format"}
-_CAUSE_WORDS = {"wrong_reads": "right on wrong reads", "checkpoint": "missed checkpoint", "guess": "wrong guess"}
+_CAUSE_WORDS = {
+    "missed": "any miss",
+    "wrong_reads": "right on wrong reads",
+    "checkpoint": "missed checkpoint",
+    "guess": "wrong guess",
+}
 
 
 def shown_cause(cause: str, probe: str | None) -> str:

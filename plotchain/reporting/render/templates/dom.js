@@ -21,10 +21,20 @@ const shape = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 function figure(value, digits = 6) {
-  if (value === null) return "null";
+  if (typeof value !== "number") return String(value);
   const rounded = Number(value.toPrecision(digits));
   return Math.abs(rounded) >= 1e9 ? rounded.toExponential() : String(rounded);
 }
 
 // The error of a field that must be exact is stored as a million.
 const errorSize = (error) => (Math.abs(error) >= 1e6 ? "over 1e6" : figure(Number(Math.abs(error).toFixed(2)), 3));
+
+const counted = (number, one, many = `${one}s`) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+
+const own = (table, name) => (table && Object.hasOwn(table, name) ? table[name] : "");
+
+function button(attributes, onClick, ...children) {
+  const node = element("button", { type: "button", ...attributes }, children);
+  node.addEventListener("click", onClick);
+  return node;
+}

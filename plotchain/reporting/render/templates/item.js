@@ -3,19 +3,22 @@
 function fieldsOf(attempt) {
   let marked = 0;
   return attempt.fields.map((parts) => {
-    const [name, answer, truth, allowed, error, passed, checkpoint, abstained, cause, explanation, points] = parts;
+    const [name, truth, allowed, checkpoint, points, curve, answer, error, passed, abstained, cause, explanation] = parts;
     const marks = points && { place: points[0], truth: points[1], allowed: points[2], answer: points[3], heading: points[4] };
-    return { name, number: marks && ++marked, answer, truth, allowed, error, passed, checkpoint, abstained, cause, explanation, marks };
+    const number = (marks || curve) && ++marked;
+    return { name, number, answer, truth, allowed, error, passed, checkpoint, abstained, cause, explanation, marks, curve };
   });
 }
 
-// Of several repeats, the first without a reply, or else the first that failed.
-const worstAttempt = (attempts) =>
-  attempts.find(({ passed }) => passed === null) ?? attempts.find(({ passed }) => !passed) ?? attempts[0];
+// Of several repeats, the first that the filters ask for. Otherwise the first without a reply, or the first that failed.
+function attemptFor(attempts, view) {
+  const wanted = FINDINGS.filter((name) => view.get(name));
+  const isWanted = ({ tags }) => wanted.length && wanted.every((name) => tags?.[name]?.includes(view.get(name)));
+  const choices = [isWanted, ({ passed }) => passed === null, ({ passed }) => !passed];
+  return choices.map((choice) => attempts.find(choice)).find(Boolean) ?? attempts[0];
+}
 
 const passCount = ({ passes }) => `${passes.filter(Boolean).length} of ${passes.length}`;
-
-const own = (table, name) => (table && Object.hasOwn(table, name) ? table[name] : "");
 
 function meaning(row, name) {
   const start = `- ${name}: `;
@@ -23,15 +26,34 @@ function meaning(row, name) {
   return defined?.slice(start.length) ?? (own(row.units, name) && `in ${row.units[name]}`);
 }
 
-function answerCell(field) {
+// How far an answer is off, in the plot's own terms.
+function offBy({ answer, truth, allowed, error, curve }, unit) {
+  if (curve?.distance > 1) return "off by more than a whole axis";
+  if (curve?.distance) return `off by up to ${figure(100 * curve.distance, 2)}% of the axes`;
+  if (!error || !allowed) return "";
+  // An angle goes the short way round, as its error does.
+  const gap = Math.abs(error) < 1e6 ? (Math.abs(error) * (allowed[1] - allowed[0])) / 2 : Math.abs(answer - truth);
+  const share = truth && gap < 10 * Math.abs(truth) ? ` (${figure((100 * gap) / Math.abs(truth), 2)}%)` : "";
+  return `${`${figure(gap, 3)} ${unit}`.trim()} too ${error > 0 ? "high" : "low"}${share}`;
+}
+
+function answerCell(field, unit) {
   if (!field) return element("td");
   const verdict = field.passed ? "ok" : field.checkpoint ? "checkpoint-miss" : "miss";
   const value = field.answer === null && !field.abstained ? "none" : figure(field.answer);
-  const error = field.error && errorSize(field.error) !== "0" && `${errorSize(field.error)} tol. ${field.error > 0 ? "high" : "low"}`;
-  const notes = [field.cause, error, field.marks && field.marks.heading !== null && "off the scale"];
+  const isOff = field.error && errorSize(field.error) !== "0";
+  const notes = [
+    isOff && offBy(field, unit),
+    isOff && `${errorSize(field.error)}\u00a0× tolerance`,
+    field.cause,
+    field.marks && field.marks.heading !== null && "off the scale",
+  ];
   const small = notes.map((note) => note && element("small", {}, note));
   return element("td", { class: verdict }, `${field.passed ? "✓" : "✗"}\u00a0${value}`, small);
 }
+
+// The runs whose answers are shown. An audit has only truths.
+const answering = (sides) => (data.truthsOnly ? [] : sides);
 
 function fieldRows(row, field, sides, body) {
   const same = ({ fields }) => fields.find(({ name }) => name === field.name);
@@ -45,21 +67,17 @@ function fieldRows(row, field, sides, body) {
     field.explanation && element("p", { class: "why" }, field.explanation),
     earlier && earlier !== field.explanation && element("p", {}, `${before.name}: ${earlier}`),
   ].filter(Boolean);
-  const number = field.marks && element("span", { class: "number" }, String(field.number));
+  const number = field.number && element("span", { class: "number" }, String(field.number));
   const name = field.name.split(/(?<=_)/).map((part) => [part, element("wbr")]);
   const truth = element("td", {}, field.truth === null ? "not shown" : figure(field.truth), allowed);
+  const answers = answering(sides).map((side) => answerCell(same(side), own(row.units, field.name)));
   const rows = element(
     "tbody",
     {},
-    element("tr", {}, element("th", { scope: "row" }, number, name), sides.map(same).map(answerCell), truth),
-    notes.length && element("tr", { class: "notes" }, element("td", { colspan: sides.length + 2 }, notes)),
+    element("tr", {}, element("th", { scope: "row" }, number, name), answers, truth),
+    notes.length && element("tr", { class: "notes" }, element("td", { colspan: answers.length + 2 }, notes)),
   );
-  const single = (name) => {
-    for (const read of body.querySelectorAll(".read")) read.classList.toggle("singled", read.dataset.field === name);
-  };
-  rows.addEventListener("mouseenter", () => single(field.name));
-  rows.addEventListener("mouseleave", () => single(null));
-  return rows;
+  return singlesOnHover(rows, body, field.name);
 }
 
 function fieldTable(row, sides, body) {
@@ -67,7 +85,7 @@ function fieldTable(row, sides, body) {
   if (!fields) return null;
   const rows = (checkpoint) =>
     fields.filter((field) => field.checkpoint === checkpoint).map((field) => fieldRows(row, field, sides, body));
-  const names = ["Field", ...sides.map(({ name }) => name), "Truth, allowed"];
+  const names = ["Field", ...answering(sides).map(({ name }) => name), "Truth, allowed"];
   const head = element("thead", {}, element("tr", {}, names.map((name) => element("th", { scope: "col" }, name))));
   const note = "Checkpoints are reads on the way. They explain a miss, but cannot fail the item.";
   const divider = element("tbody", { class: "divider" }, element("tr", {}, element("td", { colspan: names.length }, note)));
@@ -75,50 +93,55 @@ function fieldTable(row, sides, body) {
   return element("table", { class: "fields" }, head, rows(false), checkpoints.length && divider, checkpoints);
 }
 
-function reply({ name, attempt, entry }, isAlone) {
+function reply({ name, attempt, entry }, isAlone, body) {
   const repeats = entry.passes.length > 1 ? ` (${passCount(entry)} repeats pass)` : "";
   const text = attempt.reply !== null && element("pre", { tabindex: 0 }, attempt.reply);
   const unkept = !attempt.trouble && !text && "An accepted baseline keeps its answers, but not the reply.";
   const note = attempt.trouble ?? unkept;
-  return element("div", {}, element("h3", {}, isAlone ? "Reply" : `${name}'s reply`, repeats), note && element("p", { class: "muted" }, note), text);
+  return element(
+    "div",
+    {},
+    attempt.steps && [element("h3", {}, isAlone ? "Steps" : `${name}'s steps`), stepList(attempt.steps, name, body)],
+    element("h3", {}, isAlone ? "Reply" : `${name}'s reply`, repeats),
+    note && element("p", { class: "muted" }, note),
+    text,
+  );
 }
 
-function repeatButtons(attempts, shown, show) {
+function repeatButtons(id, attempts, shown) {
   const buttons = attempts.map((attempt, position) => {
     const verdict = attempt.passed === null ? "no reply" : attempt.passed ? "passes" : "fails";
-    const button = element("button", { type: "button", "aria-pressed": attempt === shown }, `Repeat ${position + 1} ${verdict}`);
-    button.addEventListener("click", () => show(attempt));
-    return button;
+    return button({ "aria-pressed": attempt === shown }, () => showRepeat(id, position + 1), `Repeat ${position + 1} ${verdict}`);
   });
   return buttons.length > 1 && element("p", { class: "repeats" }, buttons);
 }
 
 // `runs` are the positions of the run that is shown and, if there is one, of the run that it is compared with.
-function itemBody(row, runs, attempt = worstAttempt(row.attempts[runs[0]])) {
-  const sides = runs
+function sidesOf(row, runs, view) {
+  const repeat = repeatOf(view, row.entries[runs[0]].id);
+  return runs
     .filter((run) => row.entries[run])
     .map((run, position) => {
-      const shown = position ? worstAttempt(row.attempts[run]) : attempt;
-      return { name: data.runs[run].name, entry: row.entries[run], attempt: shown, fields: fieldsOf(shown) };
+      const attempt = (!position && row.attempts[run][repeat - 1]) || attemptFor(row.attempts[run], view);
+      return { ...data.runs[run], entry: row.entries[run], attempt, fields: fieldsOf(attempt) };
     });
+}
+
+function itemBody(row, runs, view) {
+  const sides = sidesOf(row, runs, view);
   const body = element("div", { class: "body" });
-  const showRepeat = (chosen) => {
-    const next = itemBody(row, runs, chosen);
-    body.replaceWith(next);
-    next.querySelector("[aria-pressed=true]").focus();
-  };
-  const unseen = !data.runs[runs[0]].sawPicture && element("p", { class: "placeholder" }, "No picture was sent.");
   const prompt = element("details", {}, element("summary", {}, "The item's prompt"), element("pre", {}, data.texts[row.prompt]));
   return filled(body, {}, [
     "question" in row && element("p", { class: "question" }, data.texts[row.question]),
-    unseen || (row.picture && plot(row.picture, sides)),
+    plot(row, sides),
     element(
       "div",
       { class: "answers" },
-      repeatButtons(row.attempts[runs[0]], attempt, showRepeat),
+      repeatButtons(sides[0].entry.id, row.attempts[runs[0]], sides[0].attempt),
       fieldTable(row, sides, body),
-      element("div", { class: "replies" }, sides.map((side) => reply(side, sides.length === 1))),
+      element("div", { class: "replies" }, answering(sides).map((side) => reply(side, sides.length === 1, body))),
       "prompt" in row && prompt,
+      element("p", {}, element("a", { class: "own-link", href: `#${viewOfItem(view, sides[0].entry.id)}` }, "Link to this item")),
     ),
   ]);
 }

@@ -1,130 +1,104 @@
-// The list of items, and the events that change the view.
+// The list of items, as the address has it.
 
-const OPEN_AT_FIRST = 3;
+const OPEN_AT_FIRST = data.openAtFirst ?? 3;
 const list = document.getElementById("list");
-let built = { runs: "", items: new Map() };
+const enlarged = document.getElementById("enlarged");
+let built = { basis: "", items: new Map() };
 
-function headline(row, runs) {
+function headline(row, runs, view) {
   const entry = row.entries[runs[0]];
   const [outcome, verdict] = outcomesOf(row, runs);
   const change = outcome === data.lost ? "lost" : outcome === data.gained ? "gained" : "";
   // With repeats, an item can gain and still fail, or lose what it never fully had.
   const stillFails = verdict === "failing" && row.entries[runs[1]].share < 1;
   const tag = stillFails ? `passes ${change === "lost" ? "less" : "more"} often` : outcome;
-  const words = (name, prefix = "") => (entry.tags[name] ?? []).map((value) => prefix + (own(data.words[name], value) || value));
+  const words = (source, name, prefix = "") =>
+    valuesOf(source, name)
+      .filter((value) => !FINDINGS.includes(name) || !["ok", "missed"].includes(value))
+      .map((value) => prefix + (own(data.words[name], value) || value));
+  const blamed = findingsOf(row, view, runs);
+  const findings = [words(blamed, "status"), words(blamed, "cause"), words(blamed, "mistake", "fits ")].flat().join(", ");
   const facts = [
-    [words("difficulty"), words("level", "level "), words("look")],
-    words("status").filter((status) => status !== "ok"),
-    [words("cause"), words("mistake", "fits ")],
-    entry.tags.flaky?.[0] === "yes" ? `flaky: ${passCount(entry)} pass` : [],
+    [words(entry, "difficulty").filter((word) => word !== "unrated"), words(entry, "level", "level "), words(entry, "look")],
+    findings && (blamed === entry ? findings : `${data.runs[runs[1]].name}: ${findings}`),
+    valuesOf(entry, "flaky")[0] === "yes" && `flaky: ${passCount(entry)} pass`,
   ];
   return element(
     "summary",
     {},
-    element("span", { class: `tag ${change || outcome}` }, tag),
-    " ",
+    !data.truthsOnly && [element("span", { class: `tag ${change || outcome}` }, tag), " "],
     element("b", {}, entry.id),
     " ",
-    element("span", { class: "muted" }, facts.flat(2).join(", ")),
-    entry.error !== null && element("span", { class: "muted error" }, `error ${errorSize(entry.error)}`),
+    element("span", { class: "muted" }, facts.flat(2).filter(Boolean).join(", ")),
+    entry.error !== null && element("span", { class: "muted error" }, `${errorSize(entry.error)} × tolerance`),
   );
 }
 
-function newItem(row, runs) {
-  const { id, tags } = row.entries[runs[0]];
-  const item = element("details", { class: "item" }, headline(row, runs));
-  Object.assign(item.dataset, tags, { id, outcome: outcomesOf(row, runs)[0], cause: (tags.cause ?? []).join(" ") });
+function newItem(row, runs, view) {
+  const entry = row.entries[runs[0]];
+  const item = element("details", { class: "item", "data-id": entry.id, "data-outcome": outcomesOf(row, runs)[0] }, headline(row, runs, view));
+  for (const name of Object.keys(entry.tags)) item.dataset[name] = valuesOf(entry, name).join(" ");
+  let filledFor = null;
   const fill = () => {
-    if (item.children.length > 1) return;
+    const wanted = String(viewOfItem(without(currentView(), ["marks"]), entry.id));
+    if (filledFor === wanted) return;
+    filledFor = wanted;
+    item.children[1]?.remove();
     const note = item.appendChild(element("p", { class: "placeholder" }, "This item is still loading."));
-    withDetails(() => note.replaceWith(itemBody(row, runs)));
+    withDetails(() => note.replaceWith(itemBody(row, runs, currentView())));
   };
   item.addEventListener("toggle", () => item.open && fill());
-  item.firstChild.addEventListener("click", () => {
-    fill();
-    const view = currentView();
-    const others = view.getAll("item").filter((other) => other !== id);
-    view.delete("item");
-    for (const open of item.open ? others : [...others, id]) view.append("item", open);
-    setAddress(view, { replace: true });
-  });
   const setOpen = (open) => {
     if (open) fill();
     item.open = open;
   };
-  return { id, item, setOpen };
+  item.firstChild.addEventListener("click", () => {
+    if (!item.open) fill();
+    noteOpenItems(entry.id, !item.open);
+  });
+  return { item, setOpen };
+}
+
+// Without filters, the first items are open until the address names others.
+function openIds(view, ids) {
+  const isPlain = !without(view, ["marks", "repeat", "at", "enlarged", "section"]).size;
+  return new Set([...(isPlain ? ids.slice(0, OPEN_AT_FIRST) : view.getAll("item")), view.get("at")]);
 }
 
 function showView() {
   const view = currentView();
   const runs = runsOf(view);
-  if (built.runs !== runs.join()) built = { runs: runs.join(), items: new Map() };
+  const basis = [runs, CHANGES.includes(view.get("outcome"))].join();
+  if (built.basis !== basis) built = { basis, items: new Map() };
   const rows = data.rows.filter((row) => row.entries[runs[0]]);
   const shown = selected(rows, view, runs);
-  const isPlain = [...view.keys()].every((name) => name === "marks");
-  const fragment = new DocumentFragment();
+  const open = openIds(view, shown.map((row) => row.entries[runs[0]].id));
   setControls(view);
-  shown.forEach((row, position) => {
-    if (!built.items.has(row)) built.items.set(row, newItem(row, runs));
-    const { id, item, setOpen } = built.items.get(row);
-    setOpen(isPlain ? position < OPEN_AT_FIRST : view.getAll("item").includes(id));
-    fragment.append(item);
+  const items = shown.map((row) => {
+    if (!built.items.has(row)) built.items.set(row, newItem(row, runs, view));
+    const { item, setOpen } = built.items.get(row);
+    setOpen(open.has(item.dataset.id));
+    return item;
   });
-  list.replaceChildren(fragment);
-  document.getElementById("shown").textContent = `${shown.length} of ${rows.length}`;
+  // An item that is moved loses the focus.
+  if (items.length !== list.children.length || items.some((item, position) => item !== list.children[position])) {
+    list.replaceChildren();
+    for (const item of items) list.append(item);
+  }
+  const reasons = reasonsFor(rows, shown, view, runs).map((reason) => element("p", {}, reason));
+  document.getElementById("reasons").replaceChildren(...reasons);
+  document.getElementById("reasons").hidden = !reasons.length;
+  document.getElementById("shown").textContent = tally(shown, rows.length, view, runs);
   document.getElementById("clear").hidden = shown.length === rows.length;
+  showEnlarged(rows.find((row) => row.entries[runs[0]].id === view.get("enlarged")), runs, view);
 }
 
-// Scrolls to the item that the address names last, or else to the list.
-function reveal() {
-  const id = currentView().getAll("item").at(-1);
-  const target = [...list.children].find((item) => item.dataset.id === id)?.firstChild ?? document.getElementById("items");
-  target.scrollIntoView();
-  target.focus({ preventScroll: true });
+function showEnlarged(row, runs, view) {
+  if (!row) return enlarged.close();
+  withDetails(() => {
+    const close = button({ class: "close" }, () => enlarged.close(), "Close");
+    enlarged.replaceChildren();
+    filled(enlarged, {}, [close, plot(row, sidesOf(row, runs, view), { isEnlarged: true })]);
+    if (!enlarged.open) enlarged.showModal();
+  });
 }
-
-function viewWith(names, keep) {
-  return new URLSearchParams([...currentView()].filter(([name]) => names.includes(name) === keep));
-}
-
-document.getElementById("filters").addEventListener("input", ({ target: { name, value } }) => {
-  const isTyping = name === "search" && value !== "" && currentView().has("search");
-  const view = viewWith([name, "item"], false);
-  if (value !== own(data.defaults, name)) view.set(name, value);
-  setAddress(view, { replace: isTyping });
-  showView();
-});
-
-document.addEventListener("change", ({ target }) => {
-  if (target.name !== "marks") return;
-  const view = viewWith(["marks"], false);
-  if (!target.checked) view.set("marks", "off");
-  setAddress(view, { replace: true });
-  setControls(view);
-});
-
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href^='#']");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  const kept = viewWith(link.id === "clear" ? ["run", "against", "sort", "marks"] : ["marks"], true);
-  setAddress(new URLSearchParams([...new URLSearchParams(link.hash.slice(1)), ...kept]));
-  showView();
-  reveal();
-});
-
-// On Back the browser restores the scroll position, but an address that was typed or pasted has none.
-window.addEventListener("popstate", ({ state }) => {
-  enlarged.close();
-  showView();
-  if (!state && location.hash) reveal();
-});
-
-showView();
-if (location.hash) reveal();
-// Until now a search has had only the ids to go by.
-withDetails(() => {
-  if (!currentView().has("search")) return;
-  showView();
-  if (currentView().has("item")) reveal();
-});

@@ -1,14 +1,28 @@
-// The address holds the view: the filters, the order, the open items and whether marks are drawn.
+// The address holds the view: the filters, the order, the open items and their repeats, and what is on the screen.
 // The controls and the list only ever follow it, so that links, Back and reloading cannot disagree with them.
 
 const controls = [...document.querySelectorAll("#filters [name]")];
-const NOT_FILTERS = ["run", "against", "sort", "search"];
+// The keys that say where one is in the list. They lapse when the list changes.
+const PLACE_KEYS = ["item", "repeat", "at", "enlarged", "section"];
 
 const currentView = () => new URLSearchParams(location.hash.slice(1));
 const chosen = (view, name) => view.get(name) ?? own(data.defaults, name);
+const without = (view, names) => new URLSearchParams([...view].filter(([name]) => !names.includes(name)));
+const only = (view, names) => new URLSearchParams([...view].filter(([name]) => names.includes(name)));
 
-function setAddress(view, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"]({ visited: true }, "", `#${view}`);
+// A repeat is written as its number and its item's id, as in `2:pump_007`.
+const isRepeatOf = (written, id) => written.slice(written.indexOf(":") + 1) === id;
+const repeatOf = (view, id) => parseInt(view.getAll("repeat").find((written) => isRepeatOf(written, id)));
+
+function viewOfItem(view, id) {
+  const alone = without(view, PLACE_KEYS);
+  alone.set("item", id);
+  if (repeatOf(view, id)) alone.set("repeat", `${repeatOf(view, id)}:${id}`);
+  return alone;
+}
+
+function replaceAddress(view, state = {}) {
+  history.replaceState({ ...history.state, ...state }, "", view.size ? `#${view}` : location.href.split("#")[0]);
 }
 
 function setControls(view) {
@@ -26,42 +40,10 @@ function setControls(view) {
   for (const toggle of document.querySelectorAll("[name=marks]")) toggle.checked = !unmarked;
 }
 
+const runNamed = (name) => data.runs.findIndex((known) => known.name === name);
+
 // The positions of the run that is shown and of the one that it is compared with.
 function runsOf(view) {
-  const names = [chosen(view, "run"), chosen(view, "against")];
-  const [run, against] = names.map((name) => data.runs.findIndex((known) => known.name === name));
+  const [run, against] = [chosen(view, "run"), chosen(view, "against")].map(runNamed);
   return against < 0 || against === run ? [run] : [run, against];
-}
-
-// Whoever asks for the failing items wants the newly failing ones too, so an item has up to two outcomes.
-function outcomesOf(row, [run, against]) {
-  const [now, before] = [row.entries[run].share, row.entries[against]?.share ?? null];
-  if (now === null) return ["no reply"];
-  const verdict = now === 1 ? "passing" : "failing";
-  const changed = before !== null && Math.abs(now - before) > 1e-9;
-  return changed ? [now < before ? data.lost : data.gained, verdict] : [verdict];
-}
-
-function searchedText(row, runs) {
-  const { id, tags } = row.entries[runs[0]];
-  const attempts = hasDetails() ? runs.flatMap((run) => row.attempts[run] ?? []) : [];
-  const said = attempts.map(({ reply, trouble, fields }) => [reply, trouble, fields.map(([name]) => name)]);
-  return [id, Object.values(tags), data.texts?.[row.question], said].flat(3).join("\n").toLowerCase();
-}
-
-// The rows that a view selects, in its order.
-function selected(rows, view, runs) {
-  const filters = controls.map(({ name }) => name).filter((name) => !NOT_FILTERS.includes(name) && view.get(name));
-  const search = chosen(view, "search").trim().toLowerCase();
-  const entry = (row) => row.entries[runs[0]];
-  const tags = (row, name) => (name === "outcome" ? outcomesOf(row, runs) : (entry(row).tags[name] ?? []));
-  const rank = (row) => data.outcomes.indexOf(outcomesOf(row, runs)[0]);
-  const orders = new Map([
-    ["error", (a, b) => (entry(b).error ?? -1) - (entry(a).error ?? -1)],
-    ["id", (a, b) => (entry(a).id < entry(b).id ? -1 : 1)],
-  ]);
-  return rows
-    .filter((row) => filters.every((name) => tags(row, name).includes(view.get(name))))
-    .filter((row) => !search || searchedText(row, runs).includes(search))
-    .sort(orders.get(view.get("sort")) ?? ((a, b) => rank(a) - rank(b)));
 }
