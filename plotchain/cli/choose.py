@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _conclude(rounds: "Rounds", within: float, out: Path) -> None:
     from plotchain.reporting.comparison import compare_reports
-    from plotchain.reporting.render import comparison_files, comparison_findings
+    from plotchain.reporting.render import comparison_files, comparison_findings, comparison_tables
     from plotchain.reporting.render.opening import typed
     from plotchain.reporting.storage import write_report
 
@@ -59,7 +59,8 @@ def _conclude(rounds: "Rounds", within: float, out: Path) -> None:
     items = {item.id: item for item in rounds.dataset}
     chosen_report = typed(_report_path(out, comparison["choice"]["name"]))
     opening = comparison_findings.choice_opening(comparison, rounds.gaps, chosen_report)
-    comparison_files.write_comparison(comparison, reports, [items] * len(reports), out, opening, is_choice=True)
+    ranking = [comparison_tables.candidates(comparison)]
+    comparison_files.write_comparison(comparison, reports, [items] * len(reports), out, opening, ranking=ranking)
     print("\n".join(opening.lines()), end="\n\n")
     cost = dollars(rounds.spent_usd) if rounds.is_cost_known else f"at least {dollars(rounds.spent_usd)}"
     print(f"{counted(rounds.calls, 'call')} made, for {cost}")

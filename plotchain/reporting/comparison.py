@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
+from statistics import fmean
 from typing import Any, TypedDict
 
 from plotchain._util.errors import PlotChainError
@@ -10,7 +11,7 @@ from plotchain._util.options import given_as_keywords, options_of, read
 from plotchain._util.text import printable
 from plotchain.reporting import paired, rates, relative_errors
 from plotchain.reporting.choice import Choice, Contender, Contest, cost_per_item
-from plotchain.reporting.entries import brief
+from plotchain.reporting.entries import brief, replies_of
 from plotchain.reporting.error_ratio import error_ratio
 from plotchain.reporting.gate import coverage, ownership
 from plotchain.reporting.gate.limits import DEFAULT_MARGIN, Margin
@@ -50,14 +51,17 @@ class Standing(TypedDict):
     totals: Totals
     shared: Rate  # on the items that every run answered, which decides the rank
     families: dict[str, Rate]
+    family_fields: dict[str, Rate]  # of final fields
     difficulties: dict[str, Rate]
     looks: dict[str, Rate]
     precision: Precision
     relative_errors: RelativeErrors | None
+    curve_errors: RelativeErrors | None
     absent_values: AbsentValues
     stability: Stability
     mean_latency_s: float | None
     cost_per_item_usd: float | None
+    steps_per_reply: float | None  # An accepted baseline keeps no steps.
     position: int  # among the reports as they were given, from 0
     dataset_items: int
     probe: str | None
@@ -172,6 +176,10 @@ def _rank(items: Sequence[ItemEntry], reference: Sequence[ItemEntry]) -> tuple[f
     return -round(rates.item_rate(items)["passed"], _DIGITS_THAT_RANK), errors["ratio"] if errors else 1
 
 
+def pair_of(comparison: Comparison, one: Standing, other: Standing) -> Pair:
+    return next(pair for pair in comparison["pairs"] if {pair["first"], pair["second"]} == {one["name"], other["name"]})
+
+
 def run_names(reports: Sequence[Report]) -> list[str]:
     names = list(map(run_name, reports))
     times = Counter(names)
@@ -180,6 +188,7 @@ def run_names(reports: Sequence[Report]) -> list[str]:
 
 def _standing(name: str, position: int, report: Report, shared: Sequence[ItemEntry]) -> Standing:
     items = report["items"]
+    steps = [len(reply["trace"]) for reply in replies_of(items)]
     return {
         "name": name,
         "model": report["model"],
@@ -188,14 +197,17 @@ def _standing(name: str, position: int, report: Report, shared: Sequence[ItemEnt
         "totals": rates.totals(items),
         "shared": rates.item_rate(shared),
         "families": rates.grouped(items, "family", rates.item_rate),
+        "family_fields": {family: totals["final_fields"] for family, totals in report["families"].items()},
         "difficulties": rates.grouped(items, "difficulty", rates.item_rate),
         "looks": rates.grouped(items, "look", rates.item_rate),
         "precision": precision(items),
         "relative_errors": relative_errors.of_numbers(items),
+        "curve_errors": relative_errors.of_curves(items),
         "absent_values": absent_values(items),
         "stability": stability(items),
         "mean_latency_s": report["latency"]["mean_s"],
         "cost_per_item_usd": cost_per_item(report),
+        "steps_per_reply": fmean(steps) if steps else None,
         "position": position,
         "dataset_items": report["dataset"]["items"],
         "probe": report["probe"],

@@ -1,7 +1,8 @@
 """Finds the dataset of a report, for its plots and questions, which a report does not hold."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,12 +23,22 @@ class Found(NamedTuple):
 
 def find_dataset(report: Report, report_path: Path, given: Path | None = None) -> Found:
     """`given` is where the user says that it is."""
+    return _find(report, report_path, given, load_dataset)
+
+
+def find_datasets(reports: Sequence[Report], paths: Sequence[Path], given: Path | None) -> list[dict[str, Item]]:
+    """The items of each report. A dataset is loaded once, however many were made on it."""
+    load = cache(load_dataset)
+    return [_find(report, path, given, load).items for report, path in zip(reports, paths, strict=True)]
+
+
+def _find(report: Report, report_path: Path, given: Path | None, load: Callable[[Path], Dataset]) -> Found:
     if given:
-        dataset = load_dataset(given)
+        dataset = load(given)
         return Found(dataset, _unchanged(report, dataset))
     for place in _likely_places(report, report_path):
         with suppress(PlotChainError):
-            dataset = load_dataset(place)
+            dataset = load(place)
             if items := _unchanged(report, dataset):
                 return Found(dataset, items)
     return Found(None, {})

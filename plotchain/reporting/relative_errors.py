@@ -23,6 +23,12 @@ def of_numbers(items: Sequence[ItemEntry]) -> RelativeErrors | None:
     return _summary(shares)
 
 
+def of_curves(items: Sequence[ItemEntry]) -> RelativeErrors | None:
+    """The largest distance of each final curve from its truth, as a share of the axes."""
+    curves = (field.get("curve") for field in final_fields(items))
+    return _summary([curve["distance"] for curve in curves if curve and curve["distance"] is not None])
+
+
 def distance(field: FieldEntry) -> float | None:
     """From the truth to the answer, in the field's unit. An angle goes the short way round, as its `error` does."""
     truth = field["truth"]

@@ -5,12 +5,13 @@ from operator import mul
 from typing import TypedDict
 
 from plotchain._util.errors import PlotChainError
-from plotchain.reporting import paired, rates
+from plotchain.reporting import paired, rates, relative_errors
 from plotchain.reporting.choice import cost_per_item
 from plotchain.reporting.comparison import run_names, shared_items
 from plotchain.reporting.entries import replies_of
 from plotchain.reporting.naming import public_dataset
 from plotchain.reporting.precision import error_sizes
+from plotchain.reporting.relative_errors import RelativeErrors
 from plotchain.reporting.schema import DatasetEntry, ItemEntry, Rate, Report, Verdict
 
 FORMAT = 1
@@ -19,7 +20,7 @@ FALSE_ALARMS = 0.025
 
 
 class Point(TypedDict):
-    """`items` and `median_error` are of the items that all the runs answered."""
+    """`items` and the errors are of the items that all the runs answered."""
 
     name: str
     model: str
@@ -28,6 +29,8 @@ class Point(TypedDict):
     model_versions: list[str]
     items: Rate
     median_error: float | None
+    relative_errors: RelativeErrors | None
+    curve_errors: RelativeErrors | None
     cost_per_item_usd: float | None
     mean_latency_s: float | None
     verdict: Verdict | None
@@ -86,6 +89,8 @@ def _point(name: str, report: Report, shared: Sequence[ItemEntry]) -> Point:
         "model_versions": sorted({version for reply in replies_of(shared) if (version := reply["model_version"])}),
         "items": rates.item_rate(shared),
         "median_error": error_sizes(shared)["median_error"],
+        "relative_errors": relative_errors.of_numbers(shared),
+        "curve_errors": relative_errors.of_curves(shared),
         "cost_per_item_usd": cost_per_item(report),
         "mean_latency_s": report["latency"]["mean_s"],
         "verdict": report["gate"]["verdict"] if report["gate"] else None,

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 
 import pytest
@@ -149,3 +150,17 @@ def test_an_early_verdict(reports, paper, tmp_path, model, before, verdict, most
     gate = evaluate(model, replay=True, early_stop=5, **places)["gate"]
     assert gate["verdict"] == verdict
     assert gate["early_stop"]["asked"] <= most
+
+
+def test_one_command_gives_the_papers_tables(release, tmp_path):
+    assert main(["compare", str(release), f"--out={tmp_path}"]) == 0
+    summary = (tmp_path / "compare.md").read_text()
+    table = summary.partition("### The paper's results")[2].partition("###")[0]
+    for model, (counts, strict_counts, latency) in TABLE.items():
+        (row,) = (row for row in table.splitlines() if row.startswith(f"| {model} |"))
+        assert re.findall(r"\((\d+)/", row) == list(map(str, counts + strict_counts))
+        assert row.endswith(f"| {latency} s |")
+    families = csv.DictReader((tmp_path / "families.csv").read_text().splitlines())
+    best = max(float(row["final_field_rate"]) for row in families if row["family"] == "bandpass_response")
+    assert round(100 * best) == 23
+    assert "★ 23.3%" in summary

@@ -2,12 +2,16 @@
 
 import csv
 import json
+import re
+import shutil
 
 import pytest
 
 from plotchain import PlotChainError, compare_reports, judge
 from plotchain.cli import main
+from plotchain.models.trace import steps_from
 from plotchain.reporting.baseline_file import write_baseline
+from plotchain.reporting.render import tool_gains
 from plotchain.reporting.render.comparison_findings import comparison_opening
 from plotchain.reporting.storage import write_report
 from tests.support.browser import HOSTILE, hidden_columns, shown
@@ -16,6 +20,8 @@ from tests.support.reports import report_of
 from tests.support.workspace import CHECKOUT
 
 pytestmark = pytest.mark.xdist_group("browser")
+
+LONG_NAME = "the pipeline of the second week, with a longer system prompt"
 
 
 @pytest.fixture
@@ -179,3 +185,80 @@ def test_among_many_pairs_each_interval_agrees_with_its_corrected_verdict(work):
     assert any(pair["p"] < 0.05 < pair["p_holm"] for pair in pairs)
     for pair in pairs:
         assert pair["significant"] == (pair["ci95_points"][1] < 0)
+
+
+@pytest.fixture(scope="module")
+def three_runs(tmp_path_factory):
+    """The folder of a comparison, made elsewhere than its runs. They pass the first 2, 12 and 8 of 12 items."""
+    folder = tmp_path_factory.mktemp("runs")
+    dataset = write_dataset(folder / "plots", 12)
+    paths = [folder / f"{limit}.json" for limit in (2, 12, 8)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        for path in paths:
+            label = LONG_NAME if path.stem == "2" else f"first {path.stem}"
+            write_report(report_of(dataset, passing_below(int(path.stem)), label=label), path)
+    assert main(["compare", *map(str, paths), f"--out={folder / 'out'}"]) == 0
+    return folder / "out"
+
+
+def test_the_list_opens_on_the_two_leaders_with_their_plots_and_finds_all_disagreements(visit, three_runs):
+    page = visit(three_runs / "index.html")
+    assert page.input_value("[name=against]") == "first 12"
+    assert page.input_value("[name=run]") == "first 8"
+    assert page.locator(".item img").count() == 3
+    page.click("#next a")
+    assert shown(page) == ["item_008", "item_009", "item_010", "item_011"]
+
+
+def test_the_causes_of_gained_items_are_the_other_runs(visit, three_runs):
+    page = visit(three_runs / "index.html", "#against=first+8&run=first+12&outcome=gained&cause=perception")
+    assert page.inner_text("#shown") == "4 fields in 4 items, of 12"
+    assert "first 8: perception" in page.inner_text(".item summary")
+
+
+@pytest.mark.parametrize(("against", "reason"), [("", "no “from” run"), ("first+8", "the same run")])
+def test_lost_items_need_two_runs(visit, three_runs, against, reason):
+    page = visit(three_runs / "index.html", f"#against={against}&run=first+8&outcome=lost")
+    assert reason in page.inner_text("#reasons")
+
+
+def test_the_page_links_to_every_file_beside_it(visit, three_runs):
+    page = visit(three_runs / "index.html")
+    linked = page.locator("a:not([href^='#'])").evaluate_all("all => all.map((link) => link.getAttribute('href'))")
+    assert {"index.html", *linked} == {path.name for path in three_runs.iterdir()}
+    assert {"leaderboard.svg", "families.csv"} <= set(linked)
+    assert page.locator(".figures img").first.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
+
+
+def test_the_best_of_a_family_is_marked_and_long_names_stay_whole(visit, three_runs):
+    page = visit(three_runs / "index.html")
+    assert page.locator("#families tr:has-text('alpha') td").all_inner_texts() == ["★ 6/6", "4/6", "1/6"]
+    assert page.locator("#families thead th").last.inner_text() == LONG_NAME
+    lines_of_text = re.findall("<!-- (.*?) -->", (three_runs / "leaderboard.svg").read_text())
+    assert LONG_NAME in " ".join(lines_of_text)
+
+
+def test_a_comparison_without_its_dataset_says_so(work, compare):
+    report = report_of(work.dataset, right)
+    shutil.rmtree(work.dataset)
+    assert "add --dataset=PATH" in compare(report)
+
+
+def test_a_run_with_tools_is_set_beside_one_without(work):
+    write_dataset(work.dataset, 20)
+    tooled, plain = (report_of(work.dataset, passing_below(limit), label=str(limit)) for limit in (18, 8))
+    for item in tooled["items"]:
+        item["reply"]["trace"] = steps_from([{"tool": "zoom"}] * 3)
+    tooled["cost"]["usd"] = 0.6
+    plain["cost"]["usd"] = 0.2
+    for reports in ([plain, tooled], [tooled, plain]):
+        comparison = compare_reports(reports)
+        said = " ".join(comparison_opening(comparison).lines())
+        assert "With tools, 18 gains 50.0 points against 8. 1,000 plots cost $30.00 instead of $10.00" in said
+        table = tool_gains.table(comparison)
+        row = dict(zip(table.header, map(str, table.rows[0]), strict=True))
+        assert row["Gained"] == "10"
+        assert row["Tool calls per plot"] == "3.0"
+        assert row["Cost of each further pass"] == "$0.0400"
+    assert tool_gains.sentences(compare_reports([plain, plain])) == []

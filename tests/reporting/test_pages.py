@@ -63,7 +63,8 @@ def test_the_keyboard_leads_from_a_count_to_its_enlarged_plot_in_a_narrow_window
         page.keyboard.press(key)
     assert page.locator("dialog[open] img").count() == 1
     page.keyboard.press("Escape")
-    assert page.locator("dialog[open]").count() == 0 and page.url.endswith("item=item_007")
+    page.wait_for_url(re.compile("item=item_007$"))
+    assert page.locator("dialog[open]").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 

@@ -139,3 +139,38 @@ def test_what_is_malformed_in_a_read_is_ignored(work):
         assert reads_of(replace(item, reads={"width": {"place": junk, "scale": junk}})) == {}
         (read,) = reads_of(replace(item, reads={"width": {"place": junk, "scale": SCALE[::-1]}})).values()
         assert (read.place, read.scale) == (None, SCALE)
+
+
+def test_an_angle_beyond_one_end_of_a_polar_scale_comes_in_at_the_other(visit, tmp_path):
+    dataset = load_dataset(suite="v2")
+    item = dataset["antenna_pattern_L2_003"]
+    lowest = item.reads["null_deg"]["scale"][0][0]
+    assert lowest > -120
+    report = report_of(dataset.root, lambda image: '{"null_deg": -120}', family="antenna_pattern")
+    write_run_page(tmp_path / "run.html", report, dataset, None)
+    page = visit(tmp_path / "run.html")
+    values, xs, ys = np.transpose(item.reads["null_deg"]["scale"])
+    expected = np.interp(240, values, xs), np.interp(240, values, ys)
+    assert marks_on(page, item)["null_deg", "answer"] == pytest.approx(expected, abs=1)
+    assert "off the scale" not in page.inner_text(".item[open] .fields")
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_numbers_in_a_pile_stay_apart_and_each_is_nearest_to_its_own_circle(visit, work, width):
+    truths = {f"at_{number}": 50 + 2 * number for number in range(5)}
+    bar = {"scale": [[0, 500, 380], [100, 500, 20]]}
+    own = {"ground_truth": truths, "tolerances": {name: [1, 0] for name in truths}, "derivations": None}
+    write_lines(work.dataset, [line(0, **own, reads=dict.fromkeys(truths, bar))])
+    Image.new("L", (600, 400), "white").save(work.dataset / "images/0.png")
+    page = visit(page_of(work.folder, load_dataset(work.dataset), exact, exact), width=width)
+    page.locator(".marks").wait_for(state="attached")
+    places = "marks => marks.map((mark) => [mark.getScreenCTM().e, mark.getScreenCTM().f])"
+    labels, circles = (page.locator(f".marks .{kind}").evaluate_all(places) for kind in ("label", "truth"))
+    for position, label in enumerate(labels):
+        assert np.argmin([math.dist(label, circle) for circle in circles]) == position
+        assert min(math.dist(label, other) for other in labels if other is not label) > 11
+
+    page.press(".picture", "Enter")
+    page.press("dialog [aria-label='Show only at_3']", "Enter")
+    opacities = page.locator("dialog .read").evaluate_all("all => all.map((read) => getComputedStyle(read).opacity)")
+    assert opacities == ["0.1", "0.1", "0.1", "1", "0.1"]

@@ -1,8 +1,11 @@
 """The figures of a comparison and of a trend."""
 
+import base64
 import io
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import matplotlib.style
 import numpy as np
@@ -20,22 +23,42 @@ from plotchain.reporting.schema import Rate
 from plotchain.reporting.trend import Point
 
 SOFTWARE = "PlotChain"
-_STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "font.size": 11}
+_STYLE = {
+    "text.parse_math": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "font.size": 11,
+    "svg.hashsalt": SOFTWARE,
+}
 _BLUE, _ORANGE = "#3b7fb6", "#e39a4c"
 _MARKERS = "osD^vP*X"
-_LONGEST_LABEL = 34
+_CHARACTERS_IN_A_LINE = 30
+_LINES_OF_A_NAME = 4
 _MOST_DATES_SHOWN = 12
 
 
-def draw_all(standings: Sequence[Standing]) -> dict[str, bytes | None]:
+class Chart(NamedTuple):
+    """The same picture in both formats."""
+
+    svg: bytes
+    png: bytes
+
+    @property
+    def url(self) -> str:
+        return f"data:image/svg+xml;base64,{base64.b64encode(self.svg).decode()}"
+
+
+def draw_all(standings: Sequence[Standing]) -> dict[str, Chart | None]:
     """Every chart by name. One that has no data is None."""
     families = sorted({name for standing in standings for name in standing["families"]})
     latencies = [standing["mean_latency_s"] for standing in standings]
     costs = [None if (cost := standing["cost_per_item_usd"]) is None else 1000 * cost for standing in standings]
     has_checkpoints = any(standing["totals"]["checkpoint_fields"]["total"] for standing in standings)
     levels = difficulties(standings)
-    bars, lines = (7.5, 1.8 + 0.55 * len(standings)), (7.5, 4.2 + 0.12 * len(standings))
-    grid = max(7.5, 3.5 + 0.6 * len(standings)), 2.6 + 0.3 * len(families)
+    height_of_a_name = 0.2 * max(name.count("\n") + 1 for name in _names(standings))
+    bars = 7.5, 1.8 + (0.35 + height_of_a_name) * len(standings)
+    lines = 7.5, 4.2 + 0.6 * height_of_a_name * len(standings)
+    grid = max(7.5, 3.5 + 3 * height_of_a_name * len(standings)), 2.6 + 0.3 * len(families)
     # Whether there is anything to show, the size, and how to draw it.
     drawings: dict[str, tuple[object, tuple[float, float], Callable[[Axes], None]]] = {
         "leaderboard": (True, bars, lambda axes: _leaderboard(axes, standings)),
@@ -61,7 +84,7 @@ def draw_all(standings: Sequence[Standing]) -> dict[str, bytes | None]:
     return {name: _rendered(*size, draw) if has_data else None for name, (has_data, size, draw) in drawings.items()}
 
 
-def draw_trend(runs: Sequence[Point]) -> bytes:
+def draw_trend(runs: Sequence[Point]) -> Chart:
     def draw(axes: Axes) -> None:
         found = [run["items"] for run in runs]
         whiskers = np.transpose(list(map(_whiskers, found)))
@@ -78,19 +101,21 @@ def draw_trend(runs: Sequence[Point]) -> bytes:
     return _rendered(7.5, 4.2, draw)
 
 
-def _rendered(width: float, height: float, draw: Callable[[Axes], None]) -> bytes:
+def _rendered(width: float, height: float, draw: Callable[[Axes], None]) -> Chart:
     png = io.BytesIO()
+    svg = io.BytesIO()
     # Names are the user's: a dollar sign is no formula, and a missing glyph is no reason for noise.
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):
         figure = Figure(figsize=(min(width, 60), min(height, 100)), dpi=130, layout="constrained")
         draw(figure.add_subplot())
         figure.savefig(png, format="png", metadata={"Software": SOFTWARE})
-    return png.getvalue()
+        figure.set_layout_engine("none")  # It has been laid out, which takes half of the time.
+        figure.savefig(svg, format="svg", metadata={"Creator": SOFTWARE, "Date": None})
+    return Chart(svg.getvalue(), png.getvalue())
 
 
 def _label(name: str) -> str:
-    name = printable(name)
-    return name if len(name) <= _LONGEST_LABEL else f"{name[:16]}…{name[-17:]}"
+    return textwrap.fill(printable(name), _CHARACTERS_IN_A_LINE, max_lines=_LINES_OF_A_NAME, placeholder="…")
 
 
 def _names(standings: Sequence[Standing]) -> list[str]:

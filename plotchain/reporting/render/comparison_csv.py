@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, get_args
 
 from plotchain.reporting.comparison import Comparison, Pair, Standing
-from plotchain.reporting.schema import ErrorSizes
+from plotchain.reporting.relative_errors import RelativeErrors
+from plotchain.reporting.schema import ErrorSizes, Rate
 from plotchain.scoring.diagnosis import Mistake
 
 _ERROR_COLUMNS = "median_error p90_error bias"
@@ -26,14 +27,15 @@ def _family_rows(comparison: Comparison) -> Iterator[list[object]]:
     for run in comparison["leaderboard"]:
         for name, rate in run["families"].items():
             errors = _errors(run["precision"]["families"][name])
-            yield [run["name"], name, rate["passed"], rate["total"], rate["rate"], *errors]
+            fields = run["family_fields"][name]
+            yield [run["name"], name, *_counts(rate), *errors, *_counts(fields)]
 
 
 def _group_rows(comparison: Comparison) -> Iterator[list[object]]:
     for run in comparison["leaderboard"]:
         for kind, groups in (("difficulty", run["difficulties"]), ("look", run["looks"])):
             for name, rate in groups.items():
-                yield [run["name"], kind, name, rate["passed"], rate["total"], rate["rate"]]
+                yield [run["name"], kind, name, *_counts(rate)]
 
 
 def _tolerance_rows(comparison: Comparison) -> Iterator[list[object]]:
@@ -57,10 +59,15 @@ CSV_FILES = [
         "run complete passed total rate ci95_low ci95_high final_field_rate checkpoint_rate mean_latency_s "
         f"cost_per_item_usd {_ERROR_COLUMNS} invented absent_values abstained shown_values repeats flaky "
         f"pass_every_time_rate {' '.join(_FIRST_MISTAKES)} caveats shared_items shared_rate "
-        f"{' '.join(_LATER_MISTAKES)}",
+        f"{' '.join(_LATER_MISTAKES)} field_rate median_relative_error p90_relative_error median_curve_error "
+        "p90_curve_error steps_per_reply",
         _standing_rows,
     ),
-    CsvFile("families.csv", f"run family passed total rate {_ERROR_COLUMNS}", _family_rows),
+    CsvFile(
+        "families.csv",
+        f"run family passed total rate {_ERROR_COLUMNS} final_fields_passed final_fields final_field_rate",
+        _family_rows,
+    ),
     CsvFile("groups.csv", "run by group passed total rate", _group_rows),
     CsvFile("tolerances.csv", "run scale item_rate final_field_rate", _tolerance_rows),
     CsvFile(
@@ -72,6 +79,14 @@ CSV_FILES = [
     ),
     CsvFile("changes.csv", "first second change id family field truth first_answer second_answer", _all_change_rows),
 ]
+
+
+def _counts(rate: Rate) -> list[float | None]:
+    return [rate["passed"], rate["total"], rate["rate"]]
+
+
+def _shares(errors: RelativeErrors | None) -> list[float | None]:
+    return [errors["median"], errors["p90"]] if errors else [None, None]
 
 
 def _errors(sizes: ErrorSizes) -> list[float | None]:
@@ -95,6 +110,10 @@ def _standing_row(run: Standing) -> list[object]:
         "; ".join(run["caveats"] + run["gate_cautions"]),
         *(run["shared"]["total"], run["shared"]["rate"]),
         *(mistakes.get(kind) for kind in _LATER_MISTAKES),
+        totals["fields"]["rate"],
+        *_shares(run["relative_errors"]),
+        *_shares(run["curve_errors"]),
+        run["steps_per_reply"],
     ]
 
 

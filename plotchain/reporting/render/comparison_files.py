@@ -17,7 +17,6 @@ from plotchain.reporting.render.file_kinds import COMPARISON_FILE, COMPARISON_PA
 from plotchain.reporting.render.html import write_page
 from plotchain.reporting.render.item_list import ItemList, ShownRun
 from plotchain.reporting.render.opening import Opening
-from plotchain.reporting.render.pictures import image_url
 from plotchain.reporting.render.tables import Table
 from plotchain.reporting.schema import Report
 
@@ -25,13 +24,17 @@ PAGE_NAME = "index.html"
 _JSON_NAME = "compare.json"
 _MARKDOWN_NAME = "compare.md"
 _IDS_SHOWN = 30
+_SVG_FILE = FileKind.starting(
+    "chart", rb"<\?xml.*?<dc:creator>\s*<cc:Agent>\s*<dc:title>%b<" % charts.SOFTWARE.encode()
+)
 
 
 def check_folder(out: Path, chart_names: Iterable[str] = ()) -> None:
     """Raises if a file of the comparison would replace one that is not PlotChain's own."""
     kinds = {_JSON_NAME: COMPARISON_FILE, _MARKDOWN_NAME: COMPARISON_SUMMARY_FILE, PAGE_NAME: COMPARISON_PAGE_FILE}
     kinds |= {table.name: table_kind(table.columns) for table in CSV_FILES}
-    kinds |= {f"{name}.png": _chart_kind(out / PAGE_NAME) for name in chart_names}
+    kinds |= {f"{name}.png": _png_kind(out / PAGE_NAME) for name in chart_names}
+    kinds |= {f"{name}.svg": _SVG_FILE for name in chart_names}
     for name, kind in kinds.items():
         check_replaceable(out / name, kind)
     check_writable(out, "the comparison")
@@ -44,29 +47,34 @@ def write_comparison(
     out: Path,
     opening: Opening,
     *,
-    is_choice: bool = False,
+    ranking: Sequence[Table],
 ) -> None:
-    """`reports` are in the order given, and `items` has those of each whose plots are at hand."""
+    """`reports` are in the order given, and `items` has those of each whose plots are at hand.
+
+    `ranking` has the tables that follow the opening. The list opens on the first two rows of the first.
+    """
     drawn = charts.draw_all(comparison["leaderboard"])
-    shown = {name: png for name, png in drawn.items() if png}
+    shown = {name: chart for name, chart in drawn.items() if chart}
     check_folder(out, shown)
-    chart_file = _chart_kind(out / PAGE_NAME)
-
-    ranking = comparison_tables.candidates(comparison) if is_choice else comparison_tables.leaderboard(comparison)
-
     write_text(out / _JSON_NAME, COMPARISON_FILE, json.dumps(comparison, indent=1) + "\n")
     for table in CSV_FILES:
         write_csv(out / table.name, table.columns, table.rows(comparison))
     write_text(out / _MARKDOWN_NAME, COMPARISON_SUMMARY_FILE, _markdown(comparison, opening, ranking))
-    for name, png in shown.items():
-        with replacing(out / f"{name}.png", chart_file) as stream:
-            stream.buffer.write(png)
-    for name in drawn.keys() - shown.keys():
-        remove_if_ours(out / f"{name}.png", chart_file)  # It would show an earlier comparison.
+    for name, chart in drawn.items():
+        _write_chart(out / f"{name}.svg", _SVG_FILE, chart and chart.svg)
+        _write_chart(out / f"{name}.png", _png_kind(out / PAGE_NAME), chart and chart.png)
     _write_page(out / PAGE_NAME, comparison, opening, ranking, reports, items, shown)
 
 
-def _chart_kind(page: Path) -> FileKind:
+def _write_chart(path: Path, kind: FileKind, content: bytes | None) -> None:
+    if content is None:
+        remove_if_ours(path, kind)  # It would show an earlier comparison.
+        return
+    with replacing(path, kind) as stream:
+        stream.buffer.write(content)
+
+
+def _png_kind(page: Path) -> FileKind:
     """A chart names PlotChain as its maker. One of version 1.1 does not, but the page beside it holds its bytes."""
 
     def is_start(start: bytes) -> bool:
@@ -78,7 +86,7 @@ def _chart_kind(page: Path) -> FileKind:
     return FileKind("chart", is_start)
 
 
-def _markdown(comparison: Comparison, opening: Opening, ranking: Table) -> str:
+def _markdown(comparison: Comparison, opening: Opening, ranking: Sequence[Table]) -> str:
     changes = [
         f"{pair['first']} → {pair['second']}, {kind}: {wording.first_few([own['id'] for own in items], _IDS_SHOWN)}"
         for pair in comparison["pairs"]
@@ -86,7 +94,7 @@ def _markdown(comparison: Comparison, opening: Opening, ranking: Table) -> str:
         if items
     ]
     blocks = [
-        *map(markdown.section, [ranking, *comparison_tables.details(comparison)]),
+        *map(markdown.section, [*ranking, *comparison_tables.details(comparison)]),
         f"### Items lost and gained\n\n{markdown.bullets(changes)}" if changes else "",
     ]
     return markdown.document(opening, blocks)
@@ -96,23 +104,25 @@ def _write_page(
     path: Path,
     comparison: Comparison,
     opening: Opening,
-    ranking: Table,
+    ranking: Sequence[Table],
     reports: Sequence[Report],
     items: Sequence[Mapping[str, Item]],
-    drawn: Mapping[str, bytes],
+    drawn: Mapping[str, charts.Chart],
 ) -> None:
     names = [run["name"] for run in comparison_findings.runs_as_given(comparison)]
     runs = list(map(ShownRun, names, reports, items))
+    leaders = [row[0].text for row in ranking[0].rows[:2]]
     write_page(
         path,
         COMPARISON_PAGE_FILE,
         "comparison.html",
         ItemList(runs, listed=len(runs)),
-        listing_of(list(map(printable, names))),
+        listing_of([printable(name) for name in names if name in leaders]),
         opening=opening,
         ranking=ranking,
         first_tables=comparison_tables.main_tables(comparison, with_prompts=True),
-        charts={name: image_url(png).decode() for name, png in drawn.items()},
+        charts=drawn,
+        files=[*(table.name for table in CSV_FILES), _JSON_NAME, _MARKDOWN_NAME],
         other_tables=[*comparison_tables.breakdowns(comparison), *comparison_tables.family_tables(comparison)],
         runs=names,
         notes=[],

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from plotchain._util.text import counted, dollars, percent
-from plotchain.reporting.comparison import Comparison, Pair, Standing
-from plotchain.reporting.render import findings, wording
+from plotchain.reporting.comparison import Comparison, Pair, Standing, pair_of
+from plotchain.reporting.render import findings, tool_gains, wording
 from plotchain.reporting.render.opening import Opening, Sentence, as_sentence, dataset_name, task
 from plotchain.reporting.render.tables import View
 
@@ -26,7 +26,7 @@ def comparison_opening(comparison: Comparison, notes: Sequence[str] = ()) -> Ope
         steps = [Sentence("Give `plotchain compare` the report of another run on the same items too.")]
     else:
         conclusion = _of_two(comparison["pairs"][0]) if len(runs) == 2 else _of_many(comparison)
-        steps = [Sentence(comparison["choice"]["reason"]), *_look_at_differences(_pair_of(comparison, *runs[:2]))]
+        steps = [Sentence(comparison["choice"]["reason"]), *_look_at_differences(pair_of(comparison, *runs[:2]))]
     return Opening(
         title=f"Comparison on {dataset_name(comparison['dataset'])}",
         asked=_asked(comparison, runs[0]["shared"]["total"]),
@@ -42,6 +42,7 @@ def choice_opening(comparison: Comparison, gaps: Sequence[str], path: str) -> Op
     choice = comparison["choice"]
     runs = runs_as_given(comparison)
     most = max(run["totals"]["items"]["total"] for run in runs)
+    ranked = sorted(runs, key=own_rate, reverse=True)
     steps = [Sentence(gap) for gap in gaps]
     if not gaps:
         model = "" if choice["model"] in choice["name"] else f", which is {choice['model']}"
@@ -55,7 +56,7 @@ def choice_opening(comparison: Comparison, gaps: Sequence[str], path: str) -> Op
         title=f"Choice on {dataset_name(comparison['dataset'])}",
         asked=_asked(comparison, most) + " A candidate that falls clearly behind is dropped early, to save money.",
         conclusion=choice["reason"],
-        evidence=[_candidate(run, most) for run in sorted(runs, key=own_rate, reverse=True)],
+        evidence=[*(_candidate(run, most) for run in ranked), *tool_gains.sentences(comparison)],
         next_steps=steps + _check_suspects(comparison),
         warnings=_caveats(comparison),
         mood="good" if choice["shown"] and not gaps else "unsure",
@@ -85,10 +86,6 @@ def _candidate(run: Standing, most_items: int) -> Sentence:
 
 def _rate(run: Standing) -> str:
     return percent(run["shared"]["rate"])
-
-
-def _pair_of(comparison: Comparison, one: Standing, other: Standing) -> Pair:
-    return next(pair for pair in comparison["pairs"] if {pair["first"], pair["second"]} == {one["name"], other["name"]})
 
 
 def _passes_more(pair: Pair) -> str | None:
@@ -123,7 +120,7 @@ def _of_two(pair: Pair) -> str:
 
 def _of_many(comparison: Comparison) -> str:
     leader, *others = comparison["leaderboard"]
-    rivals = [run for run in others if _passes_more(_pair_of(comparison, leader, run)) != leader["name"]]
+    rivals = [run for run in others if _passes_more(pair_of(comparison, leader, run)) != leader["name"]]
     if not rivals:
         return f"{leader['name']} reads these plots best: it passes clearly more items than any other run."
     tied = [run["name"] for run in rivals if run["shared"] == leader["shared"]]
@@ -139,8 +136,8 @@ def _evidence(comparison: Comparison) -> list[Sentence]:
     leader, *others = runs
     rates = wording.first_few([f"{run['name']} {_rate(run)}" for run in runs], _RUNS_NAMED)
     sentences = [Sentence(f"Items passed: {rates}.")]
-    pairs = [_pair_of(comparison, leader, run) for run in others]
-    sentences.append(_flips(pairs[0]))
+    pairs = [pair_of(comparison, leader, run) for run in others]
+    sentences += [_flips(pairs[0]), *tool_gains.sentences(comparison)]
     behind = [_other(pair, leader["name"]) for pair in pairs if _passes_more(pair) == leader["name"]]
     if 0 < len(behind) < len(others):
         sentences.append(Sentence(f"Clearly behind {leader['name']}: {wording.listed(behind)}."))

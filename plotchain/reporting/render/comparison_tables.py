@@ -8,7 +8,7 @@ from plotchain.reporting.comparison import Comparison, Pair, Standing
 from plotchain.reporting.naming import settings_without_texts
 from plotchain.reporting.precision import SCALES
 from plotchain.reporting.rates import difficulty_order
-from plotchain.reporting.render import findings, tables, wording
+from plotchain.reporting.render import findings, tables, tool_gains, wording
 from plotchain.reporting.render.comparison_findings import has_unshared_items, own_rate, runs_as_given
 from plotchain.reporting.render.tables import Cell, Table, View, count_cell, rate_cell
 from plotchain.reporting.schema import Rate, Share
@@ -17,7 +17,7 @@ _STANDING_HEADER = [
     "Passed",
     "Items",
     "95% interval",
-    "Error in 9 of 10 numbers",
+    "Error in 9 of 10 answers",
     "Time per plot",
     "Cost of 1,000 plots",
 ]
@@ -40,6 +40,7 @@ def main_tables(comparison: Comparison, *, with_prompts: bool = False) -> list[T
         for run in runs_as_given(comparison)
     ]
     found = [
+        tool_gains.table(comparison),
         _pairs(comparison["pairs"]),
         tables.settings_table(changed, settings),
         _fields(comparison["leaderboard"]),
@@ -69,7 +70,36 @@ def family_tables(comparison: Comparison) -> list[Table]:
     rows = [[Cell(name), *(_family_error(run, name) for run in standings)] for name in names]
     note = "The median error in tolerances, and then the 90th percentile."
     errors = Table("family-errors", "Errors by family", note, rates.header, rows, "by-run")
-    return [rates._replace(name="families", title="Families"), errors]
+    fields = Table(
+        "family-fields",
+        "Final fields by family",
+        "The share of the final fields that passed. A family whose items all fail may still have right values.",
+        rates.header,
+        [_family_fields_row(name, standings) for name in names],
+        "by-run",
+    )
+    return [rates._replace(name="families", title="Families"), fields, errors]
+
+
+def _family_fields_row(family: str, standings: Sequence[Standing]) -> list[Cell]:
+    found = [run["family_fields"].get(family) for run in standings]
+    cells = []
+    for run, rate in zip(standings, found, strict=True):
+        cell = rate_cell(rate, _alone(run, family=family))
+        cells.append(cell._replace(text=percent(rate["rate"])) if rate and cell.text else cell)
+    return [Cell(family), *_with_the_best_marked(cells, found)]
+
+
+def _with_the_best_marked(cells: Sequence[Cell], rates: Sequence[Rate | None]) -> list[Cell]:
+    """Where all are equal, none is the best."""
+    shares = [rate and rate["rate"] for rate in rates]
+    known = {share for share in shares if share is not None}
+    if len(known) < 2:
+        return list(cells)
+    return [
+        cell._replace(text=f"★ {cell.text}", style=f"{cell.style} strong") if share == max(known) else cell
+        for cell, share in zip(cells, shares, strict=True)
+    ]
 
 
 def difficulties(standings: Sequence[Standing]) -> list[str]:
@@ -97,8 +127,6 @@ def candidates(comparison: Comparison) -> Table:
 
 
 def _standing_row(run: Standing, passed: Rate) -> list[Cell]:
-    errors = run["relative_errors"]
-    latency = run["mean_latency_s"]
     cost = run["cost_per_item_usd"]
     is_all = passed["total"] == run["totals"]["items"]["total"]
     return [
@@ -106,8 +134,8 @@ def _standing_row(run: Standing, passed: Rate) -> list[Cell]:
         Cell(percent(passed["rate"]), style="strong"),
         Cell(wording.fraction(passed), _alone(run, outcome="passing") if is_all else None),
         Cell(wording.interval(passed)),
-        Cell(f"up to {wording.share_off(errors['p90'])}" if errors else "n/a"),
-        Cell("unknown" if latency is None else f"{latency:.2f} s"),
+        Cell(wording.error_bound(run["relative_errors"], run["curve_errors"])),
+        Cell(wording.seconds(run["mean_latency_s"])),
         Cell(dollars(None if cost is None else 1000 * cost)),
     ]
 
@@ -203,10 +231,12 @@ def _by_group(
     rows = []
     for name in names:
         view = {kind: name} if kind in ("family", "look") else tables.difficulty_view(name)
-        cells = (rate_cell(rates(run).get(name), _alone(run, **view)) for run in standings)
+        found = [rates(run).get(name) for run in standings]
+        cells = [rate_cell(rate, _alone(run, **view)) for run, rate in zip(standings, found, strict=True)]
+        cells = _with_the_best_marked(cells, found)
         rows.append([Cell(tables.group_name(name) if "level" in view else name), *cells])
     header = [kind.capitalize(), *(run["name"] for run in standings)]
-    return Table(f"by-{kind}", f"By {kind}", "Items passed.", header, rows, "by-run")
+    return Table(f"by-{kind}", f"By {kind}", "Items passed. ★ marks the best of a row.", header, rows, "by-run")
 
 
 def _family_error(run: Standing, family: str) -> Cell:

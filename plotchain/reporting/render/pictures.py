@@ -14,7 +14,7 @@ def picture_key(item: Item) -> str:
     return item.image_sha256[:16]
 
 
-def image_url(image: bytes) -> bytes:
+def _url(image: bytes) -> bytes:
     return b"data:%b;base64,%b" % (media_type(image).encode(), base64.b64encode(image))
 
 
@@ -24,7 +24,7 @@ def elements(items: Iterable[Item]) -> Iterator[bytes]:
         try:
             image = item.read_image() if item.view else item.image.read_bytes()
             shown = preview(image)
-            url = image_url(shown)
+            url = _url(shown)
             # Marks are placed in pixels of the whole picture, not of its preview.
             size = b"" if shown is image else b' data-width="%d" data-height="%d"' % upright_size(image)
         except (OSError, ValueError, PlotChainError):

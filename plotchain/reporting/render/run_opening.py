@@ -71,7 +71,11 @@ def _ungated_evidence(report: Report) -> list[Sentence]:
 
 def _closeness(report: Report) -> list[Sentence]:
     numbers = relative_errors.of_numbers(report["items"])
-    return [Sentence(f"Of the numbers that it gave, {wording.closeness(numbers)}.")] if numbers else []
+    curves = relative_errors.of_curves(report["items"])
+    sentences = [Sentence(f"Of the numbers that it gave, {wording.closeness(numbers)}.")] if numbers else []
+    if curves:
+        sentences.append(Sentence(f"Of its curves, at their worst place, {wording.closeness(curves, 'the axes')}."))
+    return sentences
 
 
 def _weakest_families(report: Report) -> list[Sentence]:

@@ -25,6 +25,10 @@ _CARDS: dict[str, tuple[str, str, View]] = {
     "checkpoints": ("Intermediate readings right", "checkpoints", {"cause": "checkpoint"}),
     "derived fields": ("Calculated values right", "derived fields", {"sort": "error"}),
 }
+_ERROR_CARDS = [
+    ("Numbers are off by", "the true value", relative_errors.of_numbers),
+    ("Curves are off by", "the axes", relative_errors.of_curves),
+]
 
 
 class Card(NamedTuple):
@@ -80,11 +84,12 @@ def _cards(report: Report, baseline: Report | None) -> list[Card]:
         lines = [f"{always['passed']} of {always['total']:,} items", f"{len(stability['flaky'])} flaky"]
         name = f"Passed all {stability['repeats']} repeats"
         cards.append(Card(name, percent(always["rate"]), lines, {"outcome": "passing"}))
-    if errors := relative_errors.of_numbers(report["items"]):
-        lines = ["or less of the true value, for 9 in 10 numbers"]
-        if baseline and report["complete"] and (before := relative_errors.of_numbers(baseline["items"])):
-            lines.append(f"in the baseline: {wording.share_off(before['p90'])}")
-        cards.append(Card("Answers are off by", wording.share_off(errors["p90"]), lines, {"sort": "error"}))
+    for name, whole, errors_of in _ERROR_CARDS:
+        if errors := errors_of(report["items"]):
+            lines = [f"or less of {whole}, in 9 cases of 10"]
+            if baseline and report["complete"] and (before := errors_of(baseline["items"])):
+                lines.append(f"in the baseline: {wording.share_off(before['p90'])}")
+            cards.append(Card(name, wording.share_off(errors["p90"]), lines, {"sort": "error"}))
     return cards
 
 

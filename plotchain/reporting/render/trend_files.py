@@ -12,7 +12,6 @@ from plotchain.reporting.render.comparison_files import PAGE_NAME, listing_of
 from plotchain.reporting.render.file_kinds import TREND_FILE, TREND_PAGE_FILE, TREND_SUMMARY_FILE
 from plotchain.reporting.render.html import write_page
 from plotchain.reporting.render.item_list import ItemList, ShownRun
-from plotchain.reporting.render.pictures import image_url
 from plotchain.reporting.render.trend_findings import runs_table, trend_opening
 from plotchain.reporting.schema import Report
 from plotchain.reporting.trend import Trend
@@ -42,7 +41,7 @@ def write_trend(trend: Trend, reports: Sequence[Report], items: Mapping[str, Ite
         ItemList(runs, listed=1),
         listing_of([printable(run.name) for run in reversed(runs)]),
         opening=opening,
-        chart=image_url(charts.draw_trend(trend["runs"])).decode(),
+        chart=charts.draw_trend(trend["runs"]).url,
         table=runs_table(trend),
         notes=[_ABOUT_THE_LIST],
     )

@@ -80,9 +80,10 @@ def _version_changes(runs: list[Point]) -> list[Sentence]:
 
 
 def runs_table(trend: Trend) -> Table:
-    header = ["Run", "Passed", "95% interval", "Date", "Median error", "1,000 plots", "Latency", "Version", "Gate"]
+    header = ["Run", "Passed", "95% interval", "Date", "Error in 9 of 10 answers", "Cost of 1,000 plots"]
+    header += ["Time per plot", "Version", "Gate"]
     note = (
-        "Oldest first. Rates and errors are of the items that all runs answered, and errors are in tolerances. "
+        "Oldest first, on the items that all runs answered. The error is in percent of the true value. "
         f"The test for a steady change gives p = {trend['drift']['p']:.2g}."
     )
     return Table("runs", "Runs", note, header, list(map(_row, trend["runs"])))
@@ -90,13 +91,12 @@ def runs_table(trend: Trend) -> Table:
 
 def _row(run: Point) -> list[Cell]:
     cost = run["cost_per_item_usd"]
-    latency = run["mean_latency_s"]
     others = [
         wording.interval(run["items"]),
         (run["date"] or "unknown")[:10],
-        wording.error_size(run["median_error"]),
+        wording.error_bound(run["relative_errors"], run["curve_errors"]),
         dollars(None if cost is None else 1000 * cost),
-        "unknown" if latency is None else f"{latency:.2f} s",
+        wording.seconds(run["mean_latency_s"]),
         ", ".join(run["model_versions"]) or "unknown",
         run["verdict"] or "none",
     ]

@@ -133,3 +133,17 @@ def closeness(errors: RelativeErrors, whole: str = "the true value") -> str:
     if errors["median"] < _SMALLEST_SHARE:
         return f"at least half are exact, and nine in ten are within {p90} of {whole}"
     return f"half are within {median} of {whole}, and nine in ten within {p90}"
+
+
+def seconds(time: float | None) -> str:
+    return "unknown" if time is None else f"{time:.2f} s"
+
+
+def error_bound(numbers: RelativeErrors | None, curves: RelativeErrors | None) -> str:
+    """What nine answers in ten stay within."""
+    bounds = []
+    if numbers:
+        bounds.append(share_off(numbers["p90"]))
+    if curves:
+        bounds.append(f"{share_off(curves['p90'])} of the axes")
+    return f"up to {' or '.join(bounds)}" if bounds else "n/a"

@@ -56,7 +56,9 @@ function noteReading() {
     return top <= y && y < bottom;
   });
   const view = without(currentView(), ["at", "section"]);
-  if (read && read.dataset.id !== view.getAll("item").at(-1)) view.set("at", read.dataset.id);
+  const lastOpened = itemNamed(view.getAll("item").at(-1))?.getBoundingClientRect();
+  const isLastInView = lastOpened && lastOpened.top < innerHeight && lastOpened.bottom > y;
+  if (read && !isLastInView) view.set("at", read.dataset.id);
   replaceAddress(view, { scrollY });
 }
 
