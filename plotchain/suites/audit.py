@@ -126,7 +126,7 @@ def _duplicates(items: Sequence[Item]) -> Check:
     pictures = []
     for item in items:
         try:
-            pictures.append((_pixel_digest(item.image), item))
+            pictures.append((_pixel_digest(item), item))
         except ValueError as error:
             findings.append(f"{item.image}: {error}")
     by_picture = _grouped(pictures)
@@ -144,10 +144,11 @@ def _duplicates(items: Sequence[Item]) -> Check:
     return Check("duplicates", f"{distinct} in {counted(len(items), 'item')}", findings)
 
 
-def _pixel_digest(path: Path) -> str:
+def _pixel_digest(item: Item) -> str:
     """Digests a picture's pixels, so that a copy which was saved again is still found."""
+    image = item.read_image() if item.view else images.read_checked(item.image, decode=True)
     try:
-        with Image.open(io.BytesIO(as_seen(images.read_checked(path, decode=True)))) as picture:
+        with Image.open(io.BytesIO(as_seen(image))) as picture:
             return f"{picture.size} {sha256(picture.convert('RGBA').tobytes())}"
     except OSError as error:
         raise ValueError("cannot be decoded") from error

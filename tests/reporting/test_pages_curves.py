@@ -13,6 +13,7 @@ from plotchain.dataset.curves.axes import Axis
 from plotchain.reporting.baseline_file import write_baseline
 from plotchain.reporting.render.curve_marks import ticks
 from plotchain.reporting.render.run_page import write_run_page
+from plotchain.reporting.render.truth_page import write_truth_page
 from plotchain.reporting.storage import load_report
 from tests.support.browser import HOSTILE
 from tests.support.curves import capacitance, curve_line
@@ -96,15 +97,26 @@ def test_without_a_calibration_the_curves_stand_beside_the_picture(visit, work):
     assert "a curve" in page.inner_text(".fields")
 
 
-def test_the_audit_shows_the_truths_on_their_pictures(visit, work, monkeypatch, capsys):
+def test_the_audit_shows_the_truths_on_their_pictures(visit, work):
     write_plot(work.dataset, frame=FRAME)
-    monkeypatch.chdir(work.folder)
-    assert main(["audit", "dataset"]) == 0
-    assert "audit-dataset.html" in capsys.readouterr().out
-    page = visit(work.folder / "reports/audit-dataset.html")
+    write_truth_page(work.folder / "audit.html", load_dataset(work.dataset), [])
+    page = visit(work.folder / "audit.html")
     assert_truth_is_on_the_ink(page, work)
     assert page.locator(".fields thead th").all_inner_texts() == ["Field", "Truth, allowed"]
     assert "580 to 620" in page.inner_text(".fields")
+
+
+def test_the_audit_tells_the_pages_of_a_pdf_apart_and_writes_its_page(visit, work, monkeypatch, capsys):
+    write_lines(work.dataset, [line(number, image_path="plots.pdf", page=number + 1) for number in range(2)])
+    first, second = (Image.new("L", (80, 60), shade) for shade in (0, 128))
+    first.save(work.dataset / "plots.pdf", save_all=True, append_images=[second])
+    monkeypatch.chdir(work.folder)
+    main(["audit", "dataset"])
+    printed = capsys.readouterr().out
+    assert "2 distinct pictures" in printed
+    assert "audit-dataset.html" in printed
+    pictures = visit(work.folder / "reports/audit-dataset.html").locator(".item img")
+    assert len(set(pictures.evaluate_all("all => all.map((image) => image.src)"))) == 2
 
 
 def test_a_page_shows_the_crop_that_the_model_saw(visit, work):
@@ -143,6 +155,7 @@ def test_zooms_are_boxes_in_order_and_other_steps_are_text(visit, work, evaluate
         (Axis(0, 1), [0, 0.2, 0.4, 0.6, 0.8, 1]),
         (Axis(30, -10), [-10, 0, 10, 20, 30]),
         (Axis(-0.5, -2000, log=True), [-1, -10, -100, -1000]),
+        (Axis(5, 200, log=True), [5, 10, 20, 50, 100, 200]),
         (Axis(2, 8, log=True), [2, 3, 4, 5, 6, 7, 8]),
     ],
 )

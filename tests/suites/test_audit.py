@@ -51,7 +51,8 @@ def own_dataset(folder, truths, family="gauge"):
     write(folder, lines)
 
 
-def test_a_sound_dataset_exits_with_zero(tmp_path, lines, capsys):
+def test_a_sound_dataset_exits_with_zero(tmp_path, lines, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
     assert main(["audit", str(tmp_path)]) == 0
     output = capsys.readouterr().out
     assert "there is no manifest.json" in output
@@ -130,13 +131,15 @@ def test_a_meaningless_tolerance_is_a_finding(tmp_path):
 
 
 def test_a_notice_is_shown_and_is_no_finding(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
     dataset = replace(load_dataset(datasets.write_dataset(tmp_path, 1)), notices=("it was read as Windows-1252",))
     monkeypatch.setattr("plotchain.suites.audit.load_dataset", lambda *_, **__: dataset)
     assert main(["audit", str(tmp_path)]) == 0
     assert "not checked: it was read as Windows-1252" in capsys.readouterr().out
 
 
-def test_names_from_the_dataset_stay_text(tmp_path, capsys):
+def test_names_from_the_dataset_stay_text(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
     own_dataset(tmp_path, [number / 100 for number in range(10)], family="gauge\u202e")
     assert main(["audit", str(tmp_path)]) == 1
     assert "gauge\\u202e.level" in capsys.readouterr().out

@@ -29,7 +29,8 @@ def test_it_is_exported_whole(tmp_path):
     assert {path.read_bytes() for path in tmp_path.glob("sheet/*.png")} == {item.read_image() for item in dataset}
 
 
-def test_the_audit_proves_the_item_of_v1_and_leaves_the_added_one(capsys):
+def test_the_audit_proves_the_item_of_v1_and_leaves_the_added_one(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
     assert main(["audit", str(STORED)]) == 0
     output = capsys.readouterr().out
     assert "every field of 1 of 1" in output

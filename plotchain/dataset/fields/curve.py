@@ -229,7 +229,8 @@ def curve_definition(shape: Shape, x_unit: str, y_unit: str) -> str:
 
 
 def _quantity(value: float, unit: str) -> str:
-    return f"{value:z.4g} {unit}".strip()
+    rounded = float(f"{value:.4g}")
+    return f"{rounded:z.8g} {unit}".strip()
 
 
 def _share(share: float) -> str:

@@ -1,5 +1,6 @@
 """What a comparison or a choice says, in sentences, with each pair of runs in the order that the user gave."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from plotchain._util.text import counted, dollars, percent
@@ -195,10 +196,13 @@ def _warnings(comparison: Comparison) -> list[str]:
     if has_unshared_items(comparison):
         shared = comparison["leaderboard"][0]["shared"]["total"]
         lines.append(as_sentence(f"the runs are ranked on the {counted(shared, 'item')} that all of them answered"))
+    partial = defaultdict(list)
     for run in runs_as_given(comparison):
         if not run["complete"]:
-            covered = f"{run['totals']['items']['total']} of {counted(run['dataset_items'], 'item')}"
-            lines.append(f"{run['name']} covers {covered}")
+            covered = f"{run['totals']['items']['total']:,} of the dataset's {counted(run['dataset_items'], 'item')}"
+            partial[covered].append(run["name"])
+    for covered, names in partial.items():
+        lines.append(f"{wording.listed(names)} {'cover' if names[1:] else 'covers'} {covered}.")
     return lines + _caveats(comparison)
 
 

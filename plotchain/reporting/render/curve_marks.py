@@ -45,7 +45,8 @@ class DrawnCurve:
         )
         band = [round(2 * self.tolerance * span * _PARTS) for span in spans]
         chart = None if self.frame else self._chart()
-        return {"shape": self.shape, "truth": self._places(self.truth), "band": band, "chart": chart}
+        truth = self._places(self.truth)
+        return {"shape": self.shape, "truth": truth, "tolerance": self.tolerance, "band": band, "chart": chart}
 
     def marks(self, field: FieldEntry) -> dict[str, Any]:
         """The answer, and the two ends of its largest miss."""
@@ -114,6 +115,9 @@ def ticks(axis: Axis) -> Sequence[float]:
     if axis.log and high - low >= 2:
         decades = range(math.ceil(low), math.floor(high) + 1, math.ceil((high - low) / _MOST_TICKS))
         return [math.copysign(10.0**decade, axis.start) for decade in decades]
+    if axis.log and high - low >= 1:
+        values = (digit * 10.0**decade for decade in range(math.floor(low), math.ceil(high) + 1) for digit in (1, 2, 5))
+        return [math.copysign(value, axis.start) for value in values if low <= math.log10(value) <= high]
     low, high = sorted((axis.start, axis.end))
     smallest_step = (high - low) / _MOST_TICKS
     power = 10.0 ** math.floor(math.log10(smallest_step))

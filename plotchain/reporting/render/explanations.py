@@ -25,7 +25,7 @@ def explanation(name: str, fields: Mapping[str, FieldEntry], item: Item | None, 
     """Empty where there is nothing to add. Without the `item`, its formulas are unknown."""
     field, has_read = fields[name], report["probe"] != wording.NO_IMAGE
     if curve := field.get("curve"):
-        return curve["summary"]
+        return "" if field["passed"] else curve["summary"]
     if field["passed"]:
         return "Right, but a read that it follows from is wrong." if field["wrong_reads"] and has_read else ""
     if field["answer"] is None:

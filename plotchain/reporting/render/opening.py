@@ -45,7 +45,9 @@ class Opening:
     @property
     def steps_off_the_page(self) -> list[str]:
         """Where nothing can be clicked, a step says where its items are."""
-        return [f"{step.text} They are on the HTML page." if step.links else step.text for step in self.next_steps]
+        return [
+            f"{step.text.removesuffix('.')} (see the page)." if step.links else step.text for step in self.next_steps
+        ]
 
     def lines(self) -> list[str]:
         """For a terminal."""

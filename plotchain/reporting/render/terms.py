@@ -69,7 +69,11 @@ TERMS = (
     Term("90th percentile", "90th percentile", "Nine errors in ten are smaller than this."),
     Term("Bias", "bias", "The mean error with its sign, in tolerances. Above 0, the answers tend to be too high."),
     Term("Replay", "replay(?:ed)?", "A run that scores stored replies again. It asks no model and costs nothing."),
-    Term("Take", "takes?", "One named recording of a model's replies. A new take asks the model again."),
+    Term(
+        "Take",
+        "(?<=new )take|(?<=the )take|(?<=this )take",
+        "One named recording of a model's replies. A new take asks the model again.",
+    ),
     Term("Probe", "probe", "A run that tests the test: it leaves out the picture, or gives away the readings."),
     Term("Flaky", "flaky", "An item that passed in some of its repeats, and failed in others."),
     Term(

@@ -47,10 +47,11 @@ def test_on_the_setup_that_drew_it_every_plot_that_fails_is_a_finding(folder):
     assert check.not_checked == []
 
 
-def test_on_another_processor_only_a_plot_that_comes_out_the_same_can_be_a_finding(folder, capsys):
+def test_on_another_processor_only_a_plot_that_comes_out_the_same_can_be_a_finding(folder, monkeypatch, capsys):
+    monkeypatch.chdir(folder.parent)
     write_manifest(folder, processor="Plan9 mips")
     assert main(["audit", str(folder)]) == 1
-    *_, summary, finding, not_checked, total = map(str.strip, capsys.readouterr().out.splitlines())
+    *_, summary, finding, not_checked, _, total = map(str.strip, capsys.readouterr().out.splitlines())
     assert summary.endswith("every field of 1 of 2 (50.0%) items")
     assert finding.startswith(f"{MOVED_TRUTH}: first_m3 measures")
     assert not_checked == (

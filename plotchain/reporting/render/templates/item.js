@@ -34,7 +34,7 @@ function offBy({ answer, truth, allowed, error, curve }, unit) {
   // An angle goes the short way round, as its error does.
   const gap = Math.abs(error) < 1e6 ? (Math.abs(error) * (allowed[1] - allowed[0])) / 2 : Math.abs(answer - truth);
   const share = truth && gap < 10 * Math.abs(truth) ? ` (${figure((100 * gap) / Math.abs(truth), 2)}%)` : "";
-  return `${`${figure(gap, 3)} ${unit}`.trim()} too ${error > 0 ? "high" : "low"}${share}`;
+  return `${`${figure(gap, 3)} ${unit}`.trim()} ${error > 0 ? "high" : "low"}${share}`;
 }
 
 function answerCell(field, unit) {
@@ -44,7 +44,7 @@ function answerCell(field, unit) {
   const isOff = field.error && errorSize(field.error) !== "0";
   const notes = [
     isOff && offBy(field, unit),
-    isOff && `${errorSize(field.error)}\u00a0× tolerance`,
+    isOff && !field.passed && `${errorSize(field.error)}\u00a0× tolerance`,
     field.cause,
     field.marks && field.marks.heading !== null && "off the scale",
   ];
@@ -57,7 +57,9 @@ const answering = (sides) => (data.truthsOnly ? [] : sides);
 
 function fieldRows(row, field, sides, body) {
   const same = ({ fields }) => fields.find(({ name }) => name === field.name);
-  const allowed = field.allowed && element("small", {}, field.allowed.map((end) => figure(end, 5)).join(" to "));
+  const share = field.curve && field.truth !== null && row.curves[field.name].tolerance;
+  const limits = share ? `within ${figure(100 * share, 3)}% of the axes` : field.allowed?.map((end) => figure(end, 5)).join(" to ");
+  const allowed = limits && element("small", {}, limits);
   const formula = own(row.formulas, field.name);
   const before = sides[1];
   const earlier = before && same(before)?.explanation;
