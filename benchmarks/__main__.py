@@ -13,7 +13,6 @@ BENCHMARKS = {
     "live_record": "live",
     "tool_turns": "tools",
     "curve_scale": "curves",
-    "curve_replay": "curves",
     "generation": "suite",
     "generation_v2": "suite",
     "reference_speed": "suite",

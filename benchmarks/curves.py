@@ -1,35 +1,21 @@
-"""What it costs to judge a curve as its points grow, and to replay the suite of curves."""
+"""What it costs to judge a curve as its points grow."""
 
 import json
 import math
 import random
-import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import asdict
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.figures import Figure
-from benchmarks.timing import Command, medians
-from plotchain import load_dataset
 from plotchain.dataset.curves.axes import Axis, Point, Points, Shape
 from plotchain.dataset.fields.curve import CurveField, TrueCurve
 from plotchain.dataset.tolerance import Tolerance
-from plotchain.exporting.targets import target_of
-from plotchain.models.names import Model
-from plotchain.models.reply import Reply
-from plotchain.models.settings import Settings
-from plotchain.running.cassettes import Cassette, Header, Recording
-from plotchain.running.request import build_requests
 from plotchain.scoring.parsing import parse_reply
-from plotchain.scoring.policy import Policy
-from tests.support.workspace import PYTEST
 
 SIZES = (200, 2000, 20_000)
 ROUNDS = 3
-REPLAYED_ITEMS = 120
 
 Trace = Callable[[float], Point]  # from a share of the way along it
 
@@ -99,32 +85,3 @@ def _seconds_to_judge(case: Case, size: int) -> float:
 
 def _sampled(trace: Trace, size: int) -> Points:
     return tuple(trace(step / (size - 1)) for step in range(size))
-
-
-def curve_replay() -> list[Figure]:
-    with tempfile.TemporaryDirectory() as scratch:
-        curves, numbers = medians([_replay(Path(scratch, suite), suite) for suite in ("curves", "v2")], rounds=5)
-    detail = f"{curves.seconds:.2f} s against {numbers.seconds:.2f} s"
-    return [Figure(f"replay of curves / {REPLAYED_ITEMS} items of v2", curves.seconds / numbers.seconds, 2, detail)]
-
-
-def _replay(folder: Path, suite: str) -> Command:
-    """Of invented replies, of which a third are 10% too high."""
-    recording = Recording(folder, Model.parse("gpt-4.1"))
-    header = Header("openai", "gpt-4.1", None, asdict(Settings()))
-    policy = Policy.built_in("plotread")
-    for number, request in enumerate(build_requests(load_dataset(suite=suite))):
-        answers = json.loads(target_of(request.item, policy))
-        if number % 3 == 0:
-            answers = {name: _too_high(answer) for name, answer in answers.items()}
-        reply = Reply(json.dumps(answers), input_tokens=1000 + number, output_tokens=100, latency_s=2.0)
-        recording.store(header, request, Cassette.of(request, reply, header))
-    selection = [f"--suite={suite}", f"--sample={REPLAYED_ITEMS}"]
-    places = [f"--cassettes={folder}", f"--report={folder}/report.json"]
-    return Command([*PYTEST, "--model=gpt-4.1", "--replay", *selection, *places], status=1)
-
-
-def _too_high(answer: list[list[float]] | float | None) -> object:
-    if isinstance(answer, list):
-        return [[x, 1.1 * y] for x, y in answer]
-    return answer and 1.1 * answer

@@ -166,10 +166,11 @@ def test_marks_are_matched_one_to_one(seed):
     assert not judged(truth, [truth[1], *truth[1:]], shape="points").passed
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_crowd_of_marks_is_paired_as_closely_as_it_can_be(seed):
-    truth = scattered(seed, 60)
-    answer = scattered(seed + 100, 60)
+@pytest.mark.parametrize("count", [60, 250])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_crowd_of_marks_is_paired_as_closely_as_it_can_be(seed, count):
+    truth = scattered(seed, count)
+    answer = scattered(seed + 100, count)
     found = judged(truth, answer, shape="points").curve.distance
     distances = cdist(truth, answer)
     for reach, is_enough in ((found + 1e-9, True), (found - 1e-9, False)):

@@ -90,10 +90,9 @@ class Frame:
         depth = max(depth, _NEAREST_DEPTH)
         along_x *= x_weight / depth
         along_y *= y_weight / depth
-        across, down = (
-            origin + along_x * (x_end - origin) + along_y * (y_end - origin)
-            for origin, x_end, y_end in zip(self.origin, self.x_end, self.y_end, strict=True)
-        )
+        left, top = self.origin
+        across = left + along_x * (self.x_end[0] - left) + along_y * (self.y_end[0] - left)
+        down = top + along_x * (self.x_end[1] - top) + along_y * (self.y_end[1] - top)
         return across, down
 
     def _weights(self) -> Point:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plotchain.dataset.curves.axes import FAR_OUTSIDE, Axis, Point, Shape
 from plotchain.dataset.curves.marks import partners
-from plotchain.dataset.curves.polyline import Lengths, Places, Polyline
+from plotchain.dataset.curves.polyline import Lengths, Places, Polyline, distances_to_line
 
 # A mark without a partner has no distance of its own, and counts as a whole axis away.
 UNMATCHED = 1.0
@@ -17,6 +17,7 @@ _STEP = 0.004  # between the places at which a segment is tried, before a closer
 _MOST_STEPS = 20_000
 _CLOSER_LOOK = np.linspace(0, 1, 201)
 _TYPICAL_PLACES = 51
+_PROBES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,15 @@ class Target:
         # Sorting mends a line that was listed in no order, but would break a steep edge that leans back a little.
         gaps = (self._gap_to_line(order) for order in self._orders(answer))
         return min(gaps, key=lambda gap: gap.largest)
+
+    def is_met_by(self, answer: Places, reach: float) -> bool:
+        """Whether the gap is within reach. A few true points are tried first, since they rule out most answers."""
+        probes = self.places[:: len(self.places) // _PROBES + 1]
+        if self.shape == "points":
+            may_be_met = len(answer) == len(self.places) and np.abs(probes[:, None] - answer).min(axis=1).max() <= reach
+        else:
+            may_be_met = any(distances_to_line(probes, order).max() <= reach for order in self._orders(answer))
+        return bool(may_be_met) and self.gap_to(answer).largest <= reach
 
     def overshoot(self, answer: Places) -> float:
         """How far the answer strays from the truth, however little of it the answer covers."""

@@ -21,24 +21,20 @@ def partners(truth: Places, answer: Places) -> tuple[Places, Places]:
         return truth[_nearest(truth, answer)], answer
     if len(answer) < len(truth):
         return truth, answer[_nearest(answer, truth)]
-    if len(truth) * len(answer) <= _FEW_PAIRS:
-        nearest = _nearest(answer, truth)
-        if len(set(nearest.tolist())) == len(truth):
-            return truth, answer[nearest]
     return truth, answer[_one_to_one(truth, answer)]
 
 
 def _nearest(marks: Places, places: Places) -> Positions:
     """For each place, the position of the nearest mark."""
-    if len(marks) * len(places) <= _FEW_PAIRS:
-        return np.asarray(np.abs(places[:, None] - marks).argmin(axis=1))
     return _neighbours(marks, places, 1)[:, 0]
 
 
 def _neighbours(marks: Places, places: Places, count: int) -> Positions:
+    count = min(count, len(marks))
+    if len(marks) * len(places) <= _FEW_PAIRS:
+        return np.abs(places[:, None] - marks).argsort(axis=1)[:, :count]
     from scipy.spatial import KDTree
 
-    count = min(count, len(marks))
     tree = KDTree(np.column_stack((marks.real, marks.imag)), balanced_tree=False)
     _, positions = tree.query(np.column_stack((places.real, places.imag)), k=count)
     return np.reshape(positions, (len(places), count))
@@ -82,7 +78,35 @@ def _with_a_longer_reach(truth: Places, answer: Places, matched: Positions, leas
 
 
 def _extended(matched: Positions, candidates: Positions) -> Positions:
-    """As many pairs as the candidates allow, found as a flow from the lone true marks to the lone answered ones.
+    """As many pairs as the candidates allow. Marks that have a partner may change it, but keep one."""
+    if _NO_PARTNER not in matched:
+        return matched
+    extend = _extended_mark_by_mark if len(matched) ** 2 <= _FEW_PAIRS else _extended_by_a_flow
+    return extend(matched, candidates)
+
+
+def _extended_mark_by_mark(matched: Positions, candidates: Positions) -> Positions:
+    """A lone mark takes a free partner, or that of a mark which can find another."""
+    holders = {partner: mark for mark, partner in enumerate(matched.tolist()) if partner != _NO_PARTNER}
+
+    def finds_a_partner(mark: int, tried: set[int]) -> bool:
+        for partner in candidates[mark].tolist():
+            if partner not in tried:
+                tried.add(partner)
+                if partner not in holders or finds_a_partner(holders[partner], tried):
+                    holders[partner] = mark
+                    return True
+        return False
+
+    for lone in np.flatnonzero(matched == _NO_PARTNER).tolist():
+        finds_a_partner(lone, {_NO_PARTNER})
+    extended = matched.copy()
+    extended[list(holders.values())] = list(holders)
+    return extended
+
+
+def _extended_by_a_flow(matched: Positions, candidates: Positions) -> Positions:
+    """The flow runs from the lone true marks to the lone answered ones.
 
     scipy's `maximum_bipartite_matching` takes minutes for some crowds of a few thousand marks.
     """

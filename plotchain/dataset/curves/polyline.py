@@ -98,7 +98,7 @@ class Polyline:
         firsts = np.arange(0, last, run)
         starts = self.corners[firsts]
         steps = self.corners[np.minimum(firsts + run, last)] - starts
-        inverses = steps.conj() / np.maximum(np.abs(steps) ** 2, _ROUNDING**2)
+        inverses = _inverses(steps)
         if run == 1:
             return _Chords(starts, steps, inverses, np.zeros(last))
         own = np.arange(last) // run
@@ -139,6 +139,16 @@ class Polyline:
             runs = branches[boxes.distances(places, branches).argmin(axis=0), np.arange(len(places))]
         segments = self._levels[-1]
         return np.asarray(segments.distances(places, _branches(runs, segments)[0]).min(axis=0))
+
+
+def distances_to_line(places: Places, corners: Places) -> Lengths:
+    """Tries every segment, which for a few places is quicker than building a `Polyline`."""
+    steps = np.diff(corners, append=corners[-1])
+    return np.asarray(np.abs(_offsets(places[:, None] - corners, steps, _inverses(steps))).min(axis=1))
+
+
+def _inverses(steps: Places) -> Places:
+    return np.asarray(steps.conj() / np.maximum(np.abs(steps) ** 2, _ROUNDING**2))
 
 
 def _branches(runs: Positions, below: _Chords) -> tuple[Positions, NDArray[np.bool_]]:

@@ -10,7 +10,7 @@ import numpy as np
 from plotchain._util.text import clip
 from plotchain.dataset.curves.axes import Axis, Points
 from plotchain.dataset.curves.distance import Target, placed, shares
-from plotchain.dataset.curves.polyline import Lengths, Places, Polyline
+from plotchain.dataset.curves.polyline import Lengths, Places, distances_to_line
 from plotchain.dataset.fields.verdict import Mistake
 
 _PREFIX_FACTORS = (1, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9, 1e12, 1e-12)
@@ -64,7 +64,7 @@ class Miss:
         return self.answer
 
     def _passes(self, places: Places, target: Target) -> bool:
-        return self._spans(places, target) and target.gap_to(places).largest <= self.reach
+        return self._spans(places, target) and target.is_met_by(places, self.reach)
 
     def _spans(self, places: Places, target: Target) -> bool:
         """A quick test that most wrong answers fail: a right one reaches as far as the truth on every side."""
@@ -90,7 +90,7 @@ class Miss:
     def _is_short(self, places: Places) -> bool:
         """A line that only cuts off a narrow peak stays near the truth too, but it reaches both ends."""
         ends = self.target.places[[0, -1]]
-        return self.target.shape == "path" or bool(Polyline(places).distances(ends).max() > self.reach)
+        return self.target.shape == "path" or bool(distances_to_line(ends, places).max() > self.reach)
 
     def _likely_shifts(self, places: Places) -> Iterator[complex]:
         truth = self.target.places
