@@ -6,6 +6,7 @@ import sys
 BENCHMARKS = {
     "replay": "replay",
     "replay_scale": "replay",
+    "replay_curves": "replay",
     "large_report": "replay",
     "live_pytest": "live",
     "live_quick": "live",

@@ -9,15 +9,21 @@ import tempfile
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.figures import Figure
 from benchmarks.timing import Command, measure, medians
 from plotchain._util.installation import frozen_suite
+from plotchain.dataset.curves.distance import placed
+from plotchain.dataset.fields.curve import POINTS_ASKED, CurveField
+from plotchain.dataset.fields.field import Field
 from plotchain.dataset.loading import INDEX, load_dataset
 from plotchain.dataset.manifest import write_manifest
 from plotchain.models.names import Model
 from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
 from plotchain.paper.importer import import_release
+from plotchain.running import dealing
 from plotchain.running.cassettes import Cassette, Header, Recording
 from plotchain.running.request import build_requests
 from tests.support.workspace import CHECKOUT, PYTEST
@@ -59,6 +65,14 @@ def replay_scale() -> list[Figure]:
     ]
 
 
+def replay_curves() -> list[Figure]:
+    """Each curve is answered with all the points that the prompt allows, and a third of the items are missed."""
+    with tempfile.TemporaryDirectory() as scratch:
+        curves, numbers = medians([_replay_of_120(Path(scratch, suite), suite) for suite in ("curves", "v2")], rounds=5)
+    detail = f"{curves.seconds:.2f} s against {numbers.seconds:.2f} s"
+    return [Figure("replay of curves / of 120 items of v2", curves.seconds / numbers.seconds, 2, detail)]
+
+
 def large_report() -> list[Figure]:
     """The largest run that we know of, and then each command that opens its report."""
     repeats = 10
@@ -80,6 +94,34 @@ def large_report() -> list[Figure]:
 def _replay_of(folder: Path) -> Command:
     places = [f"--dataset={folder}/dataset", f"--cassettes={folder}/cassettes", f"--report={folder}/report.json"]
     return Command([*PYTEST, "--model=gpt-4.1", "--replay", *places], status=1)
+
+
+def _replay_of_120(folder: Path, suite: str) -> Command:
+    dataset = load_dataset(suite=suite)
+    sampled = {item.id for item in dealing.sample(dataset.items, 120)}
+    recording = Recording(folder / "cassettes", Model.parse("gpt-4.1"))
+    header = Header("openai", "gpt-4.1", None, asdict(Settings()))
+    for number, request in enumerate(one for one in build_requests(dataset) if one.item.id in sampled):
+        answers = {field.name: _invented_answer(field, is_right=bool(number % 3)) for field in request.item.asked}
+        reply = Reply(json.dumps(answers), input_tokens=1000, output_tokens=100, latency_s=2.0)
+        recording.store(header, request, Cassette.of(request, reply, header))
+    places = [f"--cassettes={folder}/cassettes", f"--report={folder}/report.json"]
+    return Command([*PYTEST, "--model=gpt-4.1", "--replay", f"--suite={suite}", "--sample=120", *places], status=1)
+
+
+def _invented_answer(field: Field, *, is_right: bool) -> object:
+    if field.truth is None:
+        return None
+    if not isinstance(field, CurveField):
+        return field.truth if is_right else 2 * field.truth
+    points = field.truth.points
+    places = placed(points, field.x_axis, field.y_axis)
+    if field.shape != "points":
+        between = np.linspace(0, len(points) - 1, POINTS_ASKED - len(points) + 2)
+        places = np.interp(np.union1d(between, range(len(points))), range(len(points)), places)
+    places += 0.002j if is_right else 0.03j
+    values = ((field.x_axis.value(place.real), field.y_axis.value(place.imag)) for place in places.tolist())
+    return [[float(f"{x:.4g}"), float(f"{y:.4g}")] for x, y in values]
 
 
 def _recorded_suite(folder: Path, items: int, repeats: int = 1, reasoning: str = "") -> Path:

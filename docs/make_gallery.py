@@ -8,7 +8,9 @@ from pathlib import Path
 from plotchain._util.installation import frozen_suite
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import load_dataset
-from plotchain.suites.engine.item import NOTES
+from plotchain.suites.curves.definition import CURVES
+from plotchain.suites.engine.item import CURVE_NOTES, MARKS_NOTES, NOTES
+from plotchain.suites.engine.suite import EngineSuite
 from plotchain.suites.v1.families import FAMILIES
 from plotchain.suites.v1.item import V1Item, family_module
 from plotchain.suites.v1.problem import Field
@@ -21,7 +23,8 @@ INTRODUCTION = """\
 
 <!-- Written by docs/make_gallery.py. -->
 
-What each family of [v1](#v1) and [v2](#v2) looks like and asks, from seed 0. [Suites](suite.md) has their rules.
+What each family of [v1](#v1), [v2](#v2) and [curves](#curves) looks like and asks, from seed 0.
+[Suites](suite.md) has their rules.
 """
 V1_INTRODUCTION = """\
 ## v1
@@ -35,10 +38,15 @@ V2_INTRODUCTION = """\
 
 Each family at each level, with the question and fields of the level 3 plot. Click a picture for its full size.
 """
+CURVES_INTRODUCTION = """\
+## curves
+
+Each family at each level, with the question of the level 3 plot. Every curve has a tolerance of 1% of the axes.
+"""
 
 
 def page() -> str:
-    return "\n".join([INTRODUCTION, v1_part(), v2_part()])
+    return "\n".join([INTRODUCTION, v1_part(), v2_part(), curves_part()])
 
 
 def v1_part() -> str:
@@ -51,23 +59,47 @@ def v2_part() -> str:
     return "\n".join([V2_INTRODUCTION, contents(V2.families), *sections])
 
 
+def curves_part() -> str:
+    dataset = load_dataset(frozen_suite("curves"))
+    lines = [CURVES_INTRODUCTION, contents(CURVES.families)]
+    for family in CURVES.families:
+        shown = one_of_each_level(CURVES, [item for item in dataset if item.family == family])
+        question = shown[2].question.partition(CURVE_NOTES)[0].partition(MARKS_NOTES)[0]
+        fields = re.findall(r"^- \w+: .*", shown[2].prompt, re.MULTILINE)
+        lines += [*pictures(CURVES, shown), f"> {question.strip()}", *(f"> {field}" for field in fields), ""]
+    return "\n".join(lines)
+
+
 def contents(families: Iterable[str]) -> str:
     return " · ".join(f"[{family}](#{family})" for family in families) + "\n"
 
 
-def v2_section(family: str, items: list[Item]) -> str:
+def one_of_each_level(suite: EngineSuite, items: list[Item]) -> list[Item]:
+    """In as many looks as there are to choose from."""
     shown: list[Item] = []
-    for level in V2.levels:
+    for level in suite.levels:
         looks = [item.generation["look"] for item in shown]
         own = [item for item in items if item.generation["level"] == level]
         shown.append(min(own, key=lambda item: looks.count(item.generation["look"])))
-    links = [f"../fixtures/v2/images/{family}/{item.image.name}" for item in shown]
-    lines = [
+    return shown
+
+
+def pictures(suite: EngineSuite, shown: list[Item]) -> list[str]:
+    family = shown[0].family
+    links = [f"../fixtures/{suite.name}/images/{family}/{item.image.name}" for item in shown]
+    return [
         f"### {family}\n",
-        f"{' '.join(importlib.import_module(f'plotchain.suites.v2.families.{family}').__doc__.split())}\n",
+        f"{' '.join(importlib.import_module(f'{suite.package}.families.{family}').__doc__.split())}\n",
         row(*(f"Level {item.generation['level']}, {item.generation['look']}" for item in shown)),
         row(*["---"] * len(shown)),
         row(*(f"[![{item.id}]({link})]({link})" for item, link in zip(shown, links, strict=True))) + "\n",
+    ]
+
+
+def v2_section(family: str, items: list[Item]) -> str:
+    shown = one_of_each_level(V2, items)
+    lines = [
+        *pictures(V2, shown),
         f"> {shown[2].question.removesuffix(NOTES).strip()}\n",
         row("Field", "Meaning", "Truth"),
         row(*["---"] * 3),

@@ -5,12 +5,13 @@ from collections.abc import Collection
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import quoted, suggestion
 from plotchain.dataset.item import Item
+from plotchain.suites.curves.definition import CURVES
 from plotchain.suites.engine.suite import EngineSuite
 from plotchain.suites.suite import Suite
 from plotchain.suites.v1.definition import V1
 from plotchain.suites.v2.definition import V2
 
-SUITES: dict[str, Suite] = {suite.name: suite for suite in (V1, V2)}
+SUITES: dict[str, Suite] = {suite.name: suite for suite in (V1, V2, CURVES)}
 DEFAULT_SUITE: Suite = V1
 
 

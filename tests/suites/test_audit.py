@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from plotchain.cli import main
 from plotchain.dataset.loading import INDEX, load_dataset
 from plotchain.dataset.manifest import write_manifest
 from plotchain.suites.audit import audit
-from tests.support import datasets
+from tests.support import curves, datasets
 
 
 def write(folder, lines):
@@ -151,3 +152,12 @@ def test_it_finds_the_flaws_of_the_papers_data(paper):
     assert [name for name, check in checks.items() if check.findings] == ["duplicates", "guessability"]
     assert sum("(100.0%)" in finding for finding in checks["guessability"].findings) >= 9
     assert checks["readability"].summary.startswith("not checked")
+
+
+@pytest.mark.parametrize(("waves", "is_found"), [(5, False), (150, True)])
+def test_a_curve_that_the_points_of_an_answer_cannot_follow_is_found(tmp_path, waves, is_found):
+    line = curves.curve_line()
+    wavy = curves.sampled(lambda decade: 500 + 300 * math.sin(2 * math.pi * waves * decade / 3), 3000, -1, 2)
+    line["ground_truth"]["ciss"] = [[10**decade, y] for decade, y in wavy]
+    found = findings(datasets.write_lines(tmp_path, [line])).get("detail", [])
+    assert [finding.split()[0] for finding in found] == (["item_000.ciss"] if is_found else [])

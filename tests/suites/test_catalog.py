@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from plotchain import PlotChainError, load_dataset
+from plotchain import PlotChainError, evaluate, load_dataset
 from plotchain.cli import main
 from plotchain.suites import catalog
 from plotchain.suites.engine.suite import EngineSuite, families_in
@@ -50,6 +50,7 @@ def test_it_refuses_the_family_of_another_suite(third, family):
         ("sn_curve", None, "v1"),
         (None, "6-8", "v2"),
         ("trend_log", None, "v2"),
+        ("pump_head", None, "curves"),
         ("my.module", None, "v2"),
         ("chart", None, "third"),
         ("chart,my.module", None, "third"),
@@ -71,7 +72,18 @@ def test_its_items_are_known_as_its_own(third, tmp_path):
 def test_the_help_names_it(third, command, capsys):
     with pytest.raises(SystemExit):
         main([command, "--help"])
-    assert "v1, v2, third" in " ".join(capsys.readouterr().out.split())
+    assert "v1, v2, curves, third" in " ".join(capsys.readouterr().out.split())
+
+
+@pytest.mark.parametrize(("family", "suite"), [("datasheet_page", "v2"), ("pump_head", "curves")])
+def test_a_run_that_names_the_family_of_another_suite_is_told_which(family, suite):
+    with pytest.raises(PlotChainError, match=f"give --suite={suite}$"):
+        evaluate("blind", family=family)
+
+
+def test_no_two_suites_have_a_family_of_the_same_name():
+    names = [family for suite in catalog.SUITES.values() for family in suite.families]
+    assert len(set(names)) == len(names)
 
 
 def test_the_catalog_loads_no_heavy_library():

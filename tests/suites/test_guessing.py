@@ -1,8 +1,10 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from plotchain.dataset.curves.axes import Axis
+from plotchain.dataset.fields.curve import CurveField, TrueCurve
 from plotchain.dataset.tolerance import Tolerance
-from plotchain.suites.guessing import AnswerKey, Hits, Target, best_constant, guess
+from plotchain.suites.guessing import AnswerKey, CurveTarget, Hits, Target, best_constant, guess
 
 TARGETS = st.builds(Target, st.integers(-20, 20), st.builds(Tolerance, st.integers(0, 5), st.sampled_from([0, 0.25])))
 
@@ -30,3 +32,13 @@ def test_an_item_passes_on_its_final_fields_alone():
     guesses = guess(keys)
     assert guesses.constants == {("f", "a"): 1, ("f", "b"): 1, ("f", "c"): 9}
     assert (guesses.fields, guesses.items) == (Hits(8, 12), Hits(2, 4))
+
+
+def test_one_curve_is_a_guess_only_if_it_passes_for_others():
+    def level_lines(*heights):
+        truths = (TrueCurve(((0, height), (1, height))) for height in heights)
+        fields = (CurveField(name="c", truth=truth, x_axis=Axis(0, 1), y_axis=Axis(0, 1)) for truth in truths)
+        return [AnswerKey("f", {"c": CurveTarget(field, Tolerance(0, 0.01))}, ["c"]) for field in fields]
+
+    assert guess(level_lines(0.2, 0.5, 0.8)).items == Hits(0, 3)
+    assert guess(level_lines(0.2, 0.492, 0.5, 0.508)).items == Hits(3, 4)

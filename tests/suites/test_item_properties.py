@@ -8,20 +8,20 @@ import pytest
 
 from plotchain.dataset.formulas import evaluate
 from plotchain.dataset.prompt import asked_fields
+from plotchain.suites.curves.definition import CURVES
 from plotchain.suites.engine.item import NOTES
 from plotchain.suites.order import Order
 from plotchain.suites.v1.definition import V1
 from plotchain.suites.v2.definition import V2
 from tests.support.any_item import for_any_item
 
-SUITES = {family: suite for suite in (V1, V2) for family in suite.families}
-pytestmark = pytest.mark.parametrize("family", SUITES)
+SUITES = {family: suite for suite in (V1, V2, CURVES) for family in suite.families}
 
 
 def quick_line(family, seed, index):
-    """For v2, the line of the first fair draft, which takes no drawing."""
+    """On the engine, the line of the first fair draft, which takes no drawing."""
     item = SUITES[family].make_item(seed, family, index)
-    return item.line_of(next(item.drafts())) if SUITES[family] is V2 else item.line()
+    return item.line() if SUITES[family] is V1 else item.line_of(next(item.drafts()))
 
 
 def second_route(family):
@@ -60,6 +60,7 @@ def check_second_route(line, route, share):
         assert value == pytest.approx(truths[name], abs=absolute * share, rel=relative * share), name
 
 
+@pytest.mark.parametrize("family", [*V1.families, *V2.families])
 def test_the_prompt_defines_every_field_and_each_truth_holds_by_another_route(family):
     # v2's truths are those of the drawn polylines, and its items take far longer to make.
     examples, share = (6, 1 / 5) if SUITES[family] is V2 else (30, 1 / 30)
@@ -75,6 +76,7 @@ def test_the_prompt_defines_every_field_and_each_truth_holds_by_another_route(fa
     check()
 
 
+@pytest.mark.parametrize("family", SUITES)
 def test_an_item_is_the_same_whatever_came_before_and_in_a_suite_of_any_size(family):
     small, large = (Order(SUITES[family].name, 5, size, [family]) for size in (2, 30))
     assert small.item_keys() == large.item_keys()[:2]
