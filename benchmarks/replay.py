@@ -103,7 +103,7 @@ def _replay_of_120(folder: Path, suite: str) -> Command:
     header = Header("openai", "gpt-4.1", None, asdict(Settings()))
     for number, request in enumerate(one for one in build_requests(dataset) if one.item.id in sampled):
         answers = {field.name: _invented_answer(field, is_right=bool(number % 3)) for field in request.item.asked}
-        reply = Reply(json.dumps(answers), input_tokens=1000, output_tokens=100, latency_s=2.0)
+        reply = Reply(json.dumps(answers), finish_reason="stop", input_tokens=1000, output_tokens=100, latency_s=2.0)
         recording.store(header, request, Cassette.of(request, reply, header))
     places = [f"--cassettes={folder}/cassettes", f"--report={folder}/report.json"]
     return Command([*PYTEST, "--model=gpt-4.1", "--replay", f"--suite={suite}", "--sample=120", *places], status=1)

@@ -166,7 +166,7 @@ def test_marks_are_matched_one_to_one(seed):
     assert not judged(truth, [truth[1], *truth[1:]], shape="points").passed
 
 
-@pytest.mark.parametrize("count", [60, 250])
+@pytest.mark.parametrize("count", [30, 60, 250])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_crowd_of_marks_is_paired_as_closely_as_it_can_be(seed, count):
     truth = scattered(seed, count)

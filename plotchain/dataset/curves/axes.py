@@ -1,7 +1,7 @@
 """The axes on which a curve is drawn, and where they lie in its picture."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -60,9 +60,15 @@ class Axis:
 
     def share(self, value: float) -> float:
         """How far along the axis a value lies: 0 at its start and 1 at its end."""
-        drawn = self.drawn(value) if self.has(value) else -math.inf
-        share = (drawn - self.drawn(self.start)) / self.length
-        return max(-FAR_OUTSIDE, min(FAR_OUTSIDE, share))
+        return self.shares([value])[0]
+
+    def shares(self, values: Iterable[float]) -> list[float]:
+        start = self.drawn(self.start)
+        length = self.length
+        if self.log:
+            values = (math.log10(abs(value)) if self.has(value) else -math.inf for value in values)
+        shares = ((drawn - start) / length for drawn in values)
+        return [share if abs(share) < FAR_OUTSIDE else math.copysign(FAR_OUTSIDE, share) for share in shares]
 
     def value(self, share: float) -> float:
         drawn = self.drawn(self.start) + share * self.length
@@ -85,15 +91,19 @@ class Frame:
 
     def place(self, along_x: float, along_y: float) -> Point:
         """Where a point lies in the picture, given its shares of the two axes."""
+        return self.places([(along_x, along_y)])[0]
+
+    def places(self, shares: Iterable[Point]) -> list[Point]:
         x_weight, y_weight = self._weights()
-        depth = 1 + (x_weight - 1) * along_x + (y_weight - 1) * along_y
-        depth = max(depth, _NEAREST_DEPTH)
-        along_x *= x_weight / depth
-        along_y *= y_weight / depth
-        left, top = self.origin
-        across = left + along_x * (self.x_end[0] - left) + along_y * (self.y_end[0] - left)
-        down = top + along_x * (self.x_end[1] - top) + along_y * (self.y_end[1] - top)
-        return across, down
+        origin = complex(*self.origin)
+        x_step = x_weight * (complex(*self.x_end) - origin)
+        y_step = y_weight * (complex(*self.y_end) - origin)
+        places = []
+        for along_x, along_y in shares:
+            depth = 1 + (x_weight - 1) * along_x + (y_weight - 1) * along_y
+            place = origin + (along_x * x_step + along_y * y_step) / max(depth, _NEAREST_DEPTH)
+            places.append((place.real, place.imag))
+        return places
 
     def _weights(self) -> Point:
         """How much farther from the camera the ends of the two axes are than the origin."""

@@ -67,9 +67,12 @@ class Miss:
         return self._spans(places, target) and target.is_met_by(places, self.reach)
 
     def _spans(self, places: Places, target: Target) -> bool:
-        """A quick test that most wrong answers fail: a right one reaches as far as the truth on every side."""
-        sides = ((places.real, target.places.real), (places.imag, target.places.imag))
-        return all(own.min() <= true.min() + self.reach and own.max() >= true.max() - self.reach for own, true in sides)
+        """A quick test that most wrong answers fail: a right one reaches as far as the truth on every side.
+
+        It reaches no further either, unless a person stopped tracing early.
+        """
+        beyond = _extent(places) - _extent(target.places)
+        return bool(beyond.min() >= -self.reach and (target.traced or beyond.max() <= self.reach))
 
     def _slips(self) -> Iterator[tuple[Explanation, Places]]:
         """The answer with each slip of the pen undone."""
@@ -108,6 +111,11 @@ def _spanning(values: Lengths, axis: Axis, true: Lengths, reach: float) -> dict[
         rows = shares(values / factors[:, None], axis)
     spans = (rows.min(axis=1) <= true.min() + reach) & (rows.max(axis=1) >= true.max() - reach)
     return dict(zip(factors[spans].tolist(), rows[spans], strict=True))
+
+
+def _extent(places: Places) -> Lengths:
+    """How far the places go to the left, to the right, down and up."""
+    return np.array([-places.real.min(), places.real.max(), -places.imag.min(), places.imag.max()])
 
 
 def _middle(places: Places) -> complex:

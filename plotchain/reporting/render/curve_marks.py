@@ -63,19 +63,18 @@ class DrawnCurve:
         """A line that was listed in no order is judged in order of x."""
         if self.shape != "line" or not answer:
             return answer
-        along = [self.x_axis.share(x) for x, _ in answer]
+        along = self.x_axis.shares(x for x, _ in answer)
         travelled = sum(abs(after - before) for before, after in pairwise(along))
         is_in_order = travelled <= max(along) - min(along) + 4 * self.tolerance
         return answer if is_in_order else ordered_by_x(answer)
 
     def _places(self, points: Points) -> list[list[int]]:
         kept = points if self.shape == "points" else thinned(points, _MOST_POINTS)
-        return [self._place(point) for point in kept]
+        shares = zip(self.x_axis.shares(x for x, _ in kept), self.y_axis.shares(y for _, y in kept), strict=True)
+        return [[_in_parts(across), _in_parts(down)] for across, down in (self.frame or _CHART).places(shares)]
 
     def _place(self, point: Point) -> list[int]:
-        x, y = point
-        place = (self.frame or _CHART).place(self.x_axis.share(x), self.y_axis.share(y))
-        return [round(_PARTS * max(-1e6, min(1e6, fraction))) for fraction in place]
+        return self._places((point,))[0]
 
     def _chart(self) -> dict[str, Any]:
         x_axis = self.x_axis
@@ -87,6 +86,10 @@ class DrawnCurve:
             "xUnit": self.x_unit,
             "yUnit": self.unit,
         }
+
+
+def _in_parts(fraction: float) -> int:
+    return round(_PARTS * (fraction if abs(fraction) < 1e6 else math.copysign(1e6, fraction)))
 
 
 def curves_of(judged: Iterable[Mapping[str, FieldEntry]], pictured: Item | None) -> dict[str, DrawnCurve]:
