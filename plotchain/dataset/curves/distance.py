@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotchain.dataset.curves.axes import FAR_OUTSIDE, Axis, Point, Shape
-from plotchain.dataset.curves.marks import partners
+from plotchain.dataset.curves.marks import may_pair_within, partners
 from plotchain.dataset.curves.polyline import Lengths, Places, Polyline, distances_to_line
 
 # A mark without a partner has no distance of its own, and counts as a whole axis away.
@@ -59,13 +59,13 @@ class Target:
         return min(gaps, key=lambda gap: gap.largest)
 
     def is_met_by(self, answer: Places, reach: float) -> bool:
-        """Whether the gap is within reach. A few true points are tried first, since they rule out most answers."""
-        probes = self.places[:: len(self.places) // _PROBES + 1]
+        """Whether the gap is within reach. Quick tests come first, since they rule out most answers."""
         if self.shape == "points":
-            may_be_met = len(answer) == len(self.places) and np.abs(probes[:, None] - answer).min(axis=1).max() <= reach
+            may_be_met = may_pair_within(self.places, answer, reach)
         else:
+            probes = self.places[:: len(self.places) // _PROBES + 1]
             may_be_met = any(distances_to_line(probes, order).max() <= reach for order in self._orders(answer))
-        return bool(may_be_met) and self.gap_to(answer).largest <= reach
+        return may_be_met and self.gap_to(answer).largest <= reach
 
     def overshoot(self, answer: Places) -> float:
         """How far the answer strays from the truth, however little of it the answer covers."""

@@ -27,6 +27,14 @@ def partners(truth: Places, answer: Places) -> tuple[Places, Places]:
     return truth, answer[_one_to_one(truth, answer)]
 
 
+def may_pair_within(truth: Places, answer: Places, reach: float) -> bool:
+    """A quick test that nearly all wrong answers fail: every mark has one of the other side within reach."""
+    if len(truth) != len(answer):
+        return False
+    sides = ((truth, answer), (answer, truth))
+    return all(np.abs(own - other[_nearest(other, own)]).max() <= reach for own, other in sides)
+
+
 def _nearest(marks: Places, places: Places) -> Positions:
     """For each place, the position of the nearest mark."""
     return _neighbours(marks, places, 1)[:, 0]
@@ -85,7 +93,7 @@ def _with_a_longer_reach(truth: Places, answer: Places, matched: Positions, leas
     candidates = _neighbours(answer, truth, _MOST_NEIGHBOURS)
     distances = np.abs(truth[:, None] - answer[candidates])
     matched = _extended(matched, np.where(distances <= least_reach, candidates, _NO_PARTNER))
-    whole = _extended(matched, candidates)
+    whole = _extended(matched, candidates) if distances.max() > least_reach else matched
     if _NO_PARTNER in whole:
         whole[whole == _NO_PARTNER] = np.setdiff1d(np.arange(len(answer)), whole)
         return whole
