@@ -6,7 +6,6 @@ from plotchain.dataset.curves.polyline import Places, Positions
 
 # Below this many pairs, trying them all takes less time than loading scipy.
 _FEW_PAIRS = 40_000
-_FEW_MARKS = 40
 # A crowd of more marks than this within the largest distance is far beyond what a picture can show.
 _MOST_NEIGHBOURS = 64
 _FEW_NEIGHBOURS = 4
@@ -22,8 +21,6 @@ def partners(truth: Places, answer: Places) -> tuple[Places, Places]:
         return truth[_nearest(truth, answer)], answer
     if len(answer) < len(truth):
         return truth, answer[_nearest(answer, truth)]
-    if len(truth) <= _FEW_MARKS:
-        return truth[_holders(truth, answer)], answer
     return truth, answer[_one_to_one(truth, answer)]
 
 
@@ -49,29 +46,6 @@ def _neighbours(marks: Places, places: Places, count: int) -> Positions:
     tree = KDTree(np.column_stack((marks.real, marks.imag)), balanced_tree=False)
     _, positions = tree.query(np.column_stack((places.real, places.imag)), k=count)
     return np.reshape(positions, (len(places), count))
-
-
-def _holders(truth: Places, answer: Places) -> Positions:
-    """For each answered mark, the position of its partner. It needs no scipy, but is slow for many marks.
-
-    Each true mark in turn takes a partner, and displaces others along the chain whose longest step is shortest.
-    """
-    distances = np.abs(truth[:, None] - answer)
-    holders = np.full(len(answer), _NO_PARTNER)
-    for mark in range(len(truth)):
-        longest_step = distances[mark].copy()
-        before = np.full(len(answer), _NO_PARTNER)
-        tried = np.zeros(len(answer), dtype=bool)
-        while holders[wanted := np.where(tried, np.inf, longest_step).argmin()] != _NO_PARTNER:
-            tried[wanted] = True
-            onwards = np.maximum(distances[holders[wanted]], longest_step[wanted])
-            before[onwards < longest_step] = wanted
-            longest_step = np.minimum(onwards, longest_step)
-        while before[wanted] != _NO_PARTNER:
-            holders[wanted] = holders[before[wanted]]
-            wanted = before[wanted]
-        holders[wanted] = mark
-    return holders
 
 
 def _one_to_one(truth: Places, answer: Places) -> Positions:
