@@ -13,6 +13,7 @@ from plotchain.dataset.loading import Dataset
 from plotchain.exporting.rows import fields_of, write_pictures
 from plotchain.exporting.targets import target_of
 from plotchain.scoring.policy import Policy
+from plotchain.suites.catalog import DEFAULT_SUITE, suite_of
 from plotchain.suites.frozen import frozen_among
 
 
@@ -20,10 +21,12 @@ def write_conversations(items: Sequence[Item], dataset: Dataset, policy: Policy,
     """`out` must be new or empty."""
     if frozen := frozen_among(items, dataset):
         first = frozen[0]
+        suite = suite_of(first) or DEFAULT_SUITE
         raise PlotChainError(
             printable(
                 f"{dataset.source}:{first.line}: {quoted(first.id)} is a plot of a frozen suite, so training on it "
-                "would spoil the test. Draw others with `plotchain generate --seed=1 --out=DIR`, and pass --dataset=DIR"
+                f"would spoil the test. Draw others with `plotchain generate --suite={suite.name} --seed=1 --out=DIR`, "
+                "and pass --dataset=DIR"
             )
         )
     with staged_directory(out, marker=".no-folder-is-replaced") as folder:

@@ -86,6 +86,8 @@ def assert_only_for_testing(tmp_path, capsys, *options):
 @pytest.mark.parametrize("suite", SUITES)
 def test_a_frozen_suite_is_only_for_testing(tmp_path, capsys, suite):
     assert_only_for_testing(tmp_path, capsys, f"--suite={suite}", "--sample=2")
+    export("chat", tmp_path / "chat", f"--suite={suite}", "--sample=2")
+    assert f"generate --suite={suite} --seed=1" in capsys.readouterr().err
 
 
 def test_so_is_the_public_seed_drawn_with_other_pixels(tmp_path, capsys, monkeypatch):
