@@ -72,7 +72,7 @@ def curve_scale() -> list[Figure]:
 
 def _seconds_to_judge(case: Case, size: int) -> float:
     """From the text of the reply to the verdict, with its explanation."""
-    truth = TrueCurve(_sampled(case.truth, size))
+    truth = TrueCurve(_sampled(case.truth, size), traced=True)  # This leaves more misses to be explained.
     text = json.dumps({"curve": _sampled(case.answer, size)})
     rounds = []
     for _ in range(ROUNDS):

@@ -69,10 +69,11 @@ class Miss:
     def _spans(self, places: Places, target: Target) -> bool:
         """A quick test that most wrong answers fail: a right one reaches as far as the truth on every side.
 
-        It reaches no further either, unless a person stopped tracing early.
+        It reaches no further either, unless a person stopped tracing a line early.
         """
         beyond = _extent(places) - _extent(target.places)
-        return bool(beyond.min() >= -self.reach and (target.traced or beyond.max() <= self.reach))
+        may_go_on = target.traced and target.shape != "points"
+        return bool(beyond.min() >= -self.reach and (may_go_on or beyond.max() <= self.reach))
 
     def _slips(self) -> Iterator[tuple[Explanation, Places]]:
         """The answer with each slip of the pen undone."""
