@@ -8,7 +8,7 @@ const READING_LINE = 0.3;
 let keepPlace = null;
 // The filter that the keyboard is stepping through, whose values are one step for Back.
 let stepping = { control: null, hasStepped: false };
-let heldAt = 0;
+let held = {};
 let scrollTimer = 0;
 
 const itemNamed = (id) => [...list.children].find((item) => item.dataset.id === id);
@@ -24,7 +24,7 @@ function goTo(view, state = {}) {
 function holdPlace(move) {
   keepPlace = () => {
     move();
-    heldAt = scrollY;
+    held = { y: scrollY, height: list.offsetHeight };
   };
   keepPlace();
 }
@@ -124,7 +124,8 @@ history.scrollRestoration = "manual";
 new ResizeObserver(() => keepPlace?.()).observe(list);
 for (const type of ["wheel", "touchstart", "keydown", "pointerdown"]) window.addEventListener(type, () => (keepPlace = null), true);
 window.addEventListener("scroll", () => {
-  if (scrollY !== heldAt) keepPlace = null;
+  // The browser scrolls by itself too, but only when the list has grown.
+  if (scrollY !== held.y && list.offsetHeight === held.height) keepPlace = null;
   clearTimeout(scrollTimer);
   scrollTimer = setTimeout(noteReading, SCROLL_PAUSE_MS);
 });
