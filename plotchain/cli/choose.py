@@ -63,7 +63,8 @@ def _conclude(rounds: "Rounds", within: float, out: Path) -> None:
     comparison_files.write_comparison(comparison, reports, [items] * len(reports), out, opening, ranking=ranking)
     print("\n".join(opening.lines()), end="\n\n")
     cost = dollars(rounds.spent_usd) if rounds.is_cost_known else f"at least {dollars(rounds.spent_usd)}"
-    print(f"{counted(rounds.calls, 'call')} made, for {cost}")
+    stored = "" if rounds.calls else ": every reply was on record"
+    print(f"{counted(rounds.calls, 'call')} made, for {cost}{stored}")
     print(printable(f"page: {out / comparison_files.PAGE_NAME}"))
 
 

@@ -68,3 +68,7 @@ class Summary:
             out.line(printable(line), yellow=True)
         for name, path in zip(("report", "summary", "page"), files, strict=False):
             out.line(printable(f"{name}: {path}"))
+        if report["gate"] and out.stats.get("xfailed"):
+            out.line(
+                "pytest's counts follow. The gate is one more test, and a miss that it tolerates is called xfailed."
+            )

@@ -89,20 +89,20 @@ class Contest:
         near = f"whose pass rate is within {self._within:g} points of the best"
         price = None if cost is None else f"{dollars(_PLOTS_PRICED * cost)} for {_PLOTS_PRICED:,} plots"
         if len(good) == 1:
-            merit = f"it is the only run {near}"
+            merit = f"it is the only one {near}"
             if price:
                 merit += f", and costs {price}"
         elif price:
             priced = " with a known price" if any(cost_per_item(one.report) is None for one in good) else ""
-            merit = f"at {price}, it is the cheapest run{priced} {near}"
+            merit = f"at {price}, it is the cheapest one{priced} {near}"
         elif latency is not None:
-            merit = f"prices are unknown, but at {latency:.2g} s a plot it is the fastest run {near}"
+            merit = f"prices are unknown, but at {latency:.2g} s a plot it is the fastest one {near}"
         else:
-            merit = f"prices and speeds are unknown, but it is a run {near}"
+            merit = f"prices and speeds are unknown, but it is one {near}"
         if self._is_shown_good(chosen):
             return f"Choose {chosen.name}: {merit}."
         items = counted(chosen.report["totals"]["items"]["total"], "item")
-        return f"Choose {chosen.name} for now: {merit}. It takes more than {items} to be sure that it is so close."
+        return f"Choose {chosen.name} for now: {merit}. With only {items}, it could still be further behind."
 
     def _points_behind(self, one: Contender, rival: Contender) -> float:
         outcomes = one.against(rival)

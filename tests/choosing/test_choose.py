@@ -90,7 +90,7 @@ def test_a_call_that_timed_out_holds_its_worst_cost_in_later_rounds(choose, work
 def test_few_items_leave_the_choice_unproven(choose, work):
     choose(*MODELS[:2], "--sample=20")
     assert choice(work)["shown"] is False
-    assert "It takes more than 20 items to be sure" in choice(work)["reason"]
+    assert "With only 20 items, it could still be further behind" in choice(work)["reason"]
 
 
 @pytest.mark.parametrize("broken", ["--model=claude-sonnet-4-5", "--model=gpt-5.4"])

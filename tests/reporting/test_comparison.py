@@ -262,3 +262,13 @@ def test_a_run_with_tools_is_set_beside_one_without(work):
         assert row["Tool calls per plot"] == "3.0"
         assert row["Cost of each further pass"] == "$0.0400"
     assert tool_gains.sentences(compare_reports([plain, plain])) == []
+
+
+def test_the_conclusion_names_the_run_to_choose_if_that_is_not_the_leader(work):
+    write_dataset(work.dataset, 40)
+    dear, cheap = (report_of(work.dataset, passing_below(limit), f"gpt-{limit}") for limit in (40, 39))
+    dear["cost"]["usd"] = 4
+    cheap["cost"]["usd"] = 1
+    assert "gpt-39 is cheaper" in comparison_opening(compare_reports([dear, cheap])).conclusion
+    cheap["cost"]["usd"] = 8
+    assert "to choose" not in comparison_opening(compare_reports([dear, cheap])).conclusion

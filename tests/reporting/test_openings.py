@@ -85,3 +85,9 @@ def test_terms_and_links_leave_the_text_as_it_was():
     assert html.striptags() == text
     assert html.count("<button") == 2
     assert "<x" not in html
+
+
+def test_a_family_that_both_runs_fail_whole_is_named(work):
+    write_lines(work.dataset, [line(number) for number in range(10)])
+    report = report_of(work.dataset, lambda image: wrong(image) if number_of(image) % 2 else right(image))
+    assert "No run passes any item of beta." in [sentence.text for sentence in gated(report, report).evidence]

@@ -85,7 +85,7 @@ def test_counts_lead_to_their_items_by_level_look_status_and_flakiness(visit, wo
         "#replies tr:has-text('failed') a": [6],
         "#replies tr:has-text('invented') a": [5],
         "#causes tr:has-text('alpha') td:last-child a": [4],
-        "#families tr:last-child a[href*=error]": [4, 1, 0, 3, 7, 2, 5, 6],
+        "#errors tr:last-child a[href*=error]": [4, 1, 0, 3, 7, 2, 5, 6],
         "#replies tr:has-text('flaky') a": [1],
     }
     for link, numbers in expected.items():

@@ -35,6 +35,7 @@ _MARKERS = "osD^vP*X"
 _CHARACTERS_IN_A_LINE = 30
 _LINES_OF_A_NAME = 4
 _MOST_DATES_SHOWN = 12
+_MARGIN_OF_A_TREND = 5
 
 
 class Chart(NamedTuple):
@@ -92,13 +93,22 @@ def draw_trend(runs: Sequence[Point]) -> Chart:
             range(len(runs)), list(map(_points, found)), whiskers, fmt="o-", color=_BLUE, capsize=3, clip_on=False
         )
         step = 1 + len(runs) // _MOST_DATES_SHOWN
-        days = [(run["date"] or "")[:10] for run in runs]
-        labels = days if len(set(days)) == len(days) else [_label(run["name"]) for run in runs]
-        axes.set_xticks(range(0, len(runs), step), labels[::step], rotation=25, ha="right")
-        axes.set(title="Items passed, with 95% intervals", ylabel="Items passed (%)", ylim=(0, 100))
+        axes.set_xticks(range(0, len(runs), step), _run_labels(runs)[::step], rotation=25, ha="right")
+        axes.set(title="Items passed, with 95% intervals", ylabel="Items passed (%)")
+        low, high = axes.get_ylim()
+        axes.set_ylim(max(0, low - _MARGIN_OF_A_TREND), min(100, high + _MARGIN_OF_A_TREND))
         axes.grid(alpha=0.3)
 
     return _rendered(7.5, 4.2, draw)
+
+
+def _run_labels(runs: Sequence[Point]) -> list[str]:
+    """The shortest that tells the runs apart."""
+    days = [(run["date"] or "")[:10] for run in runs]
+    takes = [run["take"] for run in runs]
+    names = [run["name"] for run in runs]
+    labels = next((own for own in (days, takes) if len(set(own)) == len(runs)), names)
+    return list(map(_label, labels))
 
 
 def _rendered(width: float, height: float, draw: Callable[[Axes], None]) -> Chart:
@@ -119,7 +129,9 @@ def _label(name: str) -> str:
 
 
 def _names(standings: Sequence[Standing]) -> list[str]:
-    return [_label(standing["name"]) + ("" if standing["complete"] else " (partial)") for standing in standings]
+    counts = [standing["totals"]["items"]["total"] for standing in standings]
+    notes = ("" if count == max(counts) else f" ({count:,} items)" for count in counts)
+    return [_label(standing["name"]) + note for standing, note in zip(standings, notes, strict=True)]
 
 
 def _points(rate: Rate | None) -> float:
@@ -141,16 +153,19 @@ def _leaderboard(axes: Axes, standings: Sequence[Standing]) -> None:
     whiskers = np.transpose(list(map(_whiskers, found)))
     bars = axes.barh(range(len(found)), list(map(_points, found)), 0.6, xerr=whiskers, color=_BLUE, capsize=3)
     axes.bar_label(bars, fmt="%.1f", padding=4)
-    _label_bars(axes, standings, f"Of the {found[0]['total']:,} items that all answered, with 95% intervals")
+    _label_bars(axes, standings, f"On the {found[0]['total']:,} shared items, with 95% intervals")
 
 
 def _final_against_checkpoints(axes: Axes, standings: Sequence[Standing]) -> None:
     final = [_points(standing["totals"]["final_fields"]) for standing in standings]
     checkpoints = [_points(standing["totals"]["checkpoint_fields"]) for standing in standings]
-    for values, shift, colour, name in ((final, -0.2, _BLUE, "final"), (checkpoints, 0.2, _ORANGE, "checkpoint")):
-        bars = axes.barh(np.arange(len(values)) + shift, values, 0.38, color=colour, label=f"{name} fields")
+    for values, shift, colour, name in (
+        (final, -0.2, _BLUE, "answers"),
+        (checkpoints, 0.2, _ORANGE, "intermediate readings"),
+    ):
+        bars = axes.barh(np.arange(len(values)) + shift, values, 0.38, color=colour, label=name)
         axes.bar_label(bars, fmt="%.1f", padding=4)
-    _label_bars(axes, standings, "Final fields against checkpoints")
+    _label_bars(axes, standings, "Single values that were right")
     axes.figure.legend(loc="outside lower center", ncols=2, frameon=False)
 
 

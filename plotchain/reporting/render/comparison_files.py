@@ -111,6 +111,7 @@ def _write_page(
 ) -> None:
     names = [run["name"] for run in comparison_findings.runs_as_given(comparison)]
     runs = list(map(ShownRun, names, reports, items))
+    families, *more_about_families = comparison_tables.family_tables(comparison)
     leaders = [row[0].text for row in ranking[0].rows[:2]]
     write_page(
         path,
@@ -120,10 +121,14 @@ def _write_page(
         listing_of([printable(name) for name in names if name in leaders]),
         opening=opening,
         ranking=ranking,
-        first_tables=comparison_tables.main_tables(comparison, with_prompts=True),
+        families=families,
         charts=drawn,
         files=[*(table.name for table in CSV_FILES), _JSON_NAME, _MARKDOWN_NAME],
-        other_tables=[*comparison_tables.breakdowns(comparison), *comparison_tables.family_tables(comparison)],
+        other_tables=[
+            *comparison_tables.main_tables(comparison, with_prompts=True),
+            *comparison_tables.breakdowns(comparison),
+            *more_about_families,
+        ],
         runs=names,
         notes=[],
     )

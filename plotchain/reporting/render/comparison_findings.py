@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from plotchain._util.text import counted, dollars, percent
+from plotchain.reporting.choice import Choice
 from plotchain.reporting.comparison import Comparison, Pair, Standing, pair_of
 from plotchain.reporting.render import findings, tool_gains, wording
-from plotchain.reporting.render.opening import Opening, Sentence, as_sentence, dataset_name, task
+from plotchain.reporting.render.opening import Opening, Sentence, as_sentence, dataset_name, never_passed, task
 from plotchain.reporting.render.tables import View
+from plotchain.suites.catalog import SUITES
 
 _RUNS_NAMED = 6
 
@@ -27,6 +29,7 @@ def comparison_opening(comparison: Comparison, notes: Sequence[str] = ()) -> Ope
         steps = [Sentence("Give `plotchain compare` the report of another run on the same items too.")]
     else:
         conclusion = _of_two(comparison["pairs"][0]) if len(runs) == 2 else _of_many(comparison)
+        conclusion += _better_value(comparison)
         steps = [Sentence(comparison["choice"]["reason"]), *_look_at_differences(pair_of(comparison, *runs[:2]))]
     return Opening(
         title=f"Comparison on {dataset_name(comparison['dataset'])}",
@@ -46,10 +49,10 @@ def choice_opening(comparison: Comparison, gaps: Sequence[str], path: str) -> Op
     ranked = sorted(runs, key=own_rate, reverse=True)
     steps = [Sentence(gap) for gap in gaps]
     if not gaps:
-        model = "" if choice["model"] in choice["name"] else f", which is {choice['model']}"
+        model = "" if choice["model"] in choice["name"] else f" (the model {choice['model']})"
         steps.append(Sentence(f"Use {choice['name']}{model}."))
         steps.append(
-            Sentence(f"To notice if it gets worse later, make its run your baseline: `plotchain accept {path}`.")
+            Sentence(f"Save this result as the baseline that later runs must match: `plotchain accept {path}`.")
         )
     if not (gaps or choice["shown"]):
         steps.append(Sentence("To be surer, run again on more items or with --repeats=3. Paid replies are reused."))
@@ -57,11 +60,16 @@ def choice_opening(comparison: Comparison, gaps: Sequence[str], path: str) -> Op
         title=f"Choice on {dataset_name(comparison['dataset'])}",
         asked=_asked(comparison, most) + " A candidate that falls clearly behind is dropped early, to save money.",
         conclusion=choice["reason"],
-        evidence=[*(_candidate(run, most) for run in ranked), *tool_gains.sentences(comparison)],
+        evidence=[*(_candidate(run, most) for run in ranked), *tool_gains.sentences(comparison), _margin(choice)],
         next_steps=steps + _check_suspects(comparison),
         warnings=_caveats(comparison),
         mood="good" if choice["shown"] and not gaps else "unsure",
     )
+
+
+def _margin(choice: Choice) -> Sentence:
+    points = f"{choice['within_points']:g} percentage points"
+    return Sentence(f"A candidate may be up to {points} behind the best. --within=POINTS changes that.")
 
 
 def _asked(comparison: Comparison, items: int) -> str:
@@ -81,7 +89,7 @@ def _candidate(run: Standing, most_items: int) -> Sentence:
     items = counted(asked, "item")
     text = f"{run['name']} passed {percent(own_rate(run))} of {items}, at {price}."
     if asked < most_items:
-        text += " It was not asked the rest."
+        text += " It was dropped early."
     return Sentence(text, {items: {"against": "", "run": run["name"]}})
 
 
@@ -132,6 +140,21 @@ def _of_many(comparison: Comparison) -> str:
     return f"{leader['name']} passes the most items, but its lead over {close} may be chance."
 
 
+def _better_value(comparison: Comparison) -> str:
+    """Whoever reads only the conclusion must not take the leader, where the advice is to take another."""
+    choice = comparison["choice"]
+    leader = comparison["leaderboard"][0]
+    chosen = next(run for run in comparison["leaderboard"] if run["name"] == choice["name"])
+    for merit, own, leaders in (
+        ("cheaper", chosen["cost_per_item_usd"], leader["cost_per_item_usd"]),
+        ("faster", chosen["mean_latency_s"], leader["mean_latency_s"]),
+    ):
+        if own is not None and leaders is not None and own < leaders:
+            near = f"within {choice['within_points']:g} points of the best"
+            return f" {chosen['name']} is {merit} and {near}, so it is the one to choose."
+    return ""
+
+
 def _evidence(comparison: Comparison) -> list[Sentence]:
     runs = comparison["leaderboard"]
     leader, *others = runs
@@ -145,7 +168,7 @@ def _evidence(comparison: Comparison) -> list[Sentence]:
     for pair in pairs:
         if pair is pairs[0] or _other(pair, leader["name"]) not in behind:
             sentences += _about_errors(pair)
-    return sentences
+    return sentences + never_passed([run["families"] for run in runs], {"against": "", "run": leader["name"]})
 
 
 def _view(pair: Pair, outcome: str) -> View:
@@ -184,10 +207,12 @@ def _look_at_differences(pair: Pair) -> list[Sentence]:
 
 
 def _check_suspects(comparison: Comparison) -> list[Sentence]:
-    if not (suspects := comparison["suspect_truths"]):
+    """The truths of a bundled suite are proved from its pictures, so there it is the runs that are wrong."""
+    suspects = comparison["suspect_truths"]
+    if not suspects or comparison["dataset"]["suite"] in SUITES:
         return []
     values = counted(len(suspects), "value")
-    text = f"Check the dataset: for {values}, all runs agree with each other and not with it, so it may be wrong there."
+    text = f"Check {values} in the dataset's answer key, which may be wrong: all the models agree on another."
     return [Sentence(text, {values: {"section": "suspects"}})]
 
 

@@ -16,12 +16,11 @@ from plotchain.reporting.schema import Rate, Share
 _STANDING_HEADER = [
     "Passed",
     "Items",
-    "95% interval",
-    "Error in 9 of 10 answers",
+    "95% interval of that rate",
+    wording.ERROR_BOUND,
     "Time per plot",
     "Cost of 1,000 plots",
 ]
-_ERROR_NOTE = "The error is in percent of the true value, so less is better."
 
 
 def details(comparison: Comparison) -> list[Table]:
@@ -78,7 +77,11 @@ def family_tables(comparison: Comparison) -> list[Table]:
         [_family_fields_row(name, standings) for name in names],
         "by-run",
     )
-    return [rates._replace(name="families", title="Families"), fields, errors]
+    return [
+        rates._replace(name="families", title="By kind of plot", header=["Kind of plot", *rates.header[1:]]),
+        fields,
+        errors,
+    ]
 
 
 def _family_fields_row(family: str, standings: Sequence[Standing]) -> list[Cell]:
@@ -91,8 +94,9 @@ def _family_fields_row(family: str, standings: Sequence[Standing]) -> list[Cell]
 
 
 def _with_the_best_marked(cells: Sequence[Cell], rates: Sequence[Rate | None]) -> list[Cell]:
-    """Where all are equal, none is the best."""
-    shares = [rate and rate["rate"] for rate in rates]
+    """Where all are equal, none is the best. Nor is a run that was asked half as much as another, or less."""
+    most = max((rate["total"] for rate in rates if rate), default=0)
+    shares = [rate["rate"] if rate and 2 * rate["total"] > most else None for rate in rates]
     known = {share for share in shares if share is not None}
     if len(known) < 2:
         return list(cells)
@@ -112,7 +116,7 @@ def _alone(run: Standing, **filters: str) -> View:
 
 def leaderboard(comparison: Comparison) -> Table:
     runs = comparison["leaderboard"]
-    note = f"Best first. {_ERROR_NOTE}"
+    note = "The highest pass rate comes first."
     if has_unshared_items(comparison):
         note += f" The runs are ranked on the {counted(runs[0]['shared']['total'], 'item')} that all of them answered."
     rows = [_standing_row(run, run["shared"]) for run in runs]
@@ -123,7 +127,7 @@ def candidates(comparison: Comparison) -> Table:
     """Each on all that it was asked, since the few items of a dropped candidate say little about the others."""
     runs = sorted(comparison["leaderboard"], key=own_rate, reverse=True)
     rows = [_standing_row(run, run["totals"]["items"]) for run in runs]
-    return Table("leaderboard", "Candidates", _ERROR_NOTE, ["Candidate", *_STANDING_HEADER], rows)
+    return Table("leaderboard", "Candidates", "", ["Candidate", *_STANDING_HEADER], rows)
 
 
 def _standing_row(run: Standing, passed: Rate) -> list[Cell]:

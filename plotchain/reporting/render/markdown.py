@@ -76,7 +76,7 @@ def run_summary(report: Report, baseline: Report | None = None, path: str = "REP
         bullets([findings.causes(report), *findings.measures(report), *findings.facts(report)]),
         f"### How the gate decided\n\n{bullets(tests)}" if tests else "",
         f"Newly failing: {escaped(wording.first_few(lost, _NAMES_SHOWN))}" if lost else "",
-        *map(section, [*shown, run_tables.causes(report)]),
+        *map(section, [*shown, run_tables.causes(report), run_tables.errors(report)]),
     ]
     return document(run_opening(report, path), blocks, title_prefix="PlotChain: ")
 

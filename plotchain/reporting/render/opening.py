@@ -8,12 +8,15 @@ from typing import Literal
 
 from plotchain._util.text import counted, printable
 from plotchain.reporting.render.tables import View
-from plotchain.reporting.schema import DatasetEntry
+from plotchain.reporting.render.wording import first_few
+from plotchain.reporting.schema import DatasetEntry, Rate
 from plotchain.suites.catalog import SUITES
 
 Mood = Literal["good", "bad", "unsure", "neutral"]
 
 _USUAL_POLICY = "plotread"
+_FEWEST_TO_NAME = 5
+_FAMILIES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -73,11 +76,25 @@ def dataset_name(dataset: DatasetEntry) -> str:
 
 
 def task(who: str, items: int, dataset: DatasetEntry, policy: str) -> str:
-    tolerance = "its tolerance" if policy == _USUAL_POLICY else f"its tolerance under the policy {policy}"
+    source = dataset_name(dataset)
+    if source.startswith("suite "):
+        source = f"PlotChain's own {source}"
+    rule = "the dataset sets for it" if policy == _USUAL_POLICY else f"the policy {policy} sets for it"
     return (
-        f"{who} had to read values from plots: {counted(items, 'item')} from {dataset_name(dataset)}. "
-        f"An item is one plot with a question. It passes if each value is right, within {tolerance}."
+        f"{who} had to read values from plots: {counted(items, 'item')} from {source}. An item is one plot with a "
+        f"question. It passes if each value is within the tolerance that {rule}."
     )
+
+
+def never_passed(runs: Sequence[Mapping[str, Rate]], view: View) -> list[Sentence]:
+    """A family at 0 in every run makes no difference between them, so nothing else would name it."""
+    links = {
+        name: {**view, "family": name}
+        for name, first in runs[0].items()
+        if first["total"] >= _FEWEST_TO_NAME and all(name in run and not run[name]["passed"] for run in runs)
+    }
+    named = first_few(list(links), _FAMILIES_NAMED)
+    return [Sentence(f"No run passes any item of {named}.", links)] if links else []
 
 
 def as_sentence(clause: str) -> str:

@@ -7,7 +7,7 @@ from plotchain.reporting.gate.limits import GateLimits
 from plotchain.reporting.gate.verdict import below_the_floor, doubts_about
 from plotchain.reporting.naming import run_name
 from plotchain.reporting.render import findings, verdict, wording
-from plotchain.reporting.render.opening import Mood, Opening, Sentence, as_sentence, task
+from plotchain.reporting.render.opening import Mood, Opening, Sentence, as_sentence, never_passed, task
 from plotchain.reporting.schema import Change, Gate, Report, Verdict
 
 _MOODS: dict[Verdict, Mood] = {"pass": "good", "regressed": "bad", "incomplete": "unsure"}
@@ -39,7 +39,7 @@ def run_opening(report: Report, path: str = "REPORT") -> Opening:
         warnings=findings.warnings(report),
         mood=mood,
         verdict=verdict.label(report, gate) if gate else "",
-        proviso=f"(A replay: {replayed}.)" if replayed else "",
+        proviso=f"(A replay of stored replies: {replayed}.)" if replayed else "",
     )
 
 
@@ -135,11 +135,15 @@ def _gated_evidence(report: Report, gate: Gate) -> list[Sentence]:
         result += f", where the baseline passed {percent(max(0, before))}"
     sentences = [Sentence(f"{result}.")]
     if overall:
-        sentences += [_flips(gate, overall), *_fallen_families(gate)]
+        sentences += [_flips(gate, overall), *_fallen_families(gate), *_never_passed(report, gate)]
     else:
         sentences += _closeness(report)
     if gate["verdict"] == "regressed":
-        sentences.append(Sentence(f"Why it fails: {'; '.join(gate['reasons'])}."))
+        reasons = "; ".join(gate["reasons"])
+        meaning = (
+            " An error is how far an answer is from the truth." if gate["precision"] and "error" in reasons else ""
+        )
+        sentences.append(Sentence(f"Why the gate fails: {reasons}.{meaning}"))
     elif gate["verdict"] == "pass" and overall and report["coverage"]["kind"] != "decided_early":
         sentences.append(Sentence(as_sentence(verdict.reach(gate, overall))))
     return sentences + [Sentence(as_sentence(note)) for note in verdict.notes(gate)]
@@ -166,6 +170,11 @@ def _fallen_families(gate: Gate) -> list[Sentence]:
         return []
     links = {name: {"family": name, "outcome": "newly failing"} for name in gate["worst_families"]}
     return [Sentence(f"The kinds of plot that fell most: {', '.join(links)}.", links)]
+
+
+def _never_passed(report: Report, gate: Gate) -> list[Sentence]:
+    unchanged = [name for name, change in gate["families"].items() if change["items"] and not change["lost"]]
+    return never_passed([{name: report["families"][name]["items"] for name in unchanged}], {})
 
 
 def _gated_steps(report: Report, gate: Gate, path: str) -> list[Sentence]:

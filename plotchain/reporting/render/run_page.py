@@ -20,14 +20,14 @@ _OUTCOMES_WITH_A_BASELINE = ["newly failing", "failing", "no reply", "newly pass
 _BEFORE_PREPROCESSING = "The plots are shown as they are before --preprocess."
 # The title of a rate's card, what it counts, and the items behind it.
 _CARDS: dict[str, tuple[str, str, View]] = {
-    "items": ("Items passed", "items", {"outcome": "passing"}),
-    "final fields": ("Answered values right", "final fields", {"sort": "error"}),
-    "checkpoints": ("Intermediate readings right", "checkpoints", {"cause": "checkpoint"}),
+    "items": ("The score: items passed", "items", {"outcome": "passing"}),
+    "final fields": ("Single values right", "values; one wrong value fails its item", {"cause": "missed"}),
+    "checkpoints": ("Intermediate readings right", "checkpoints, which fail no item", {"cause": "checkpoint"}),
     "derived fields": ("Calculated values right", "derived fields", {"sort": "error"}),
 }
 _ERROR_CARDS = [
-    ("Numbers are off by", "the true value", relative_errors.of_numbers),
-    ("Curves are off by", "the axes", relative_errors.of_curves),
+    ("9 in 10 numbers are off by at most", "the true value", relative_errors.of_numbers),
+    ("9 in 10 curves are off by at most", "the axes, at their worst place", relative_errors.of_curves),
 ]
 
 
@@ -64,6 +64,7 @@ def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Repor
         settings=run_tables.settings(report, baseline, with_prompts=True),
         small_tables=[*run_tables.groups(report), run_tables.replies(report)],
         families=run_tables.families(report),
+        errors=run_tables.errors(report),
         causes=run_tables.causes(report),
         notes=[_BEFORE_PREPROCESSING] if "preprocess" in (report["settings"] or {}) else [],
     )
@@ -86,7 +87,7 @@ def _cards(report: Report, baseline: Report | None) -> list[Card]:
         cards.append(Card(name, percent(always["rate"]), lines, {"outcome": "passing"}))
     for name, whole, errors_of in _ERROR_CARDS:
         if errors := errors_of(report["items"]):
-            lines = [f"or less of {whole}, in 9 cases of 10"]
+            lines = [f"of {whole}"]
             if baseline and report["complete"] and (before := errors_of(baseline["items"])):
                 lines.append(f"in the baseline: {wording.share_off(before['p90'])}")
             cards.append(Card(name, wording.share_off(errors["p90"]), lines, {"sort": "error"}))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from plotchain._util.text import percent
-from plotchain.reporting import rates
+from plotchain.reporting import rates, relative_errors
 from plotchain.reporting.naming import EXPERIMENT, settings_without_texts
 from plotchain.reporting.render import findings, tables, wording
 from plotchain.reporting.render.tables import Cell, Table, View, count_cell, rate_cell
@@ -30,19 +30,33 @@ def families(report: Report) -> Table:
         view = {"family": name}
         by_level = [rate_cell(grid[name].get(level), view | tables.difficulty_view(level)) for level in levels]
         rows.append(_family_row(name, view, totals, by_level, changes.get(name), bool(changes)))
-        rows[-1] += tables.error_cells(report["precision"]["families"][name], view)
     if rows[1:]:
         overall = report["gate"]["overall"] if report["gate"] else None
         by_level = [rate_cell(report["difficulties"][name]["items"], tables.difficulty_view(name)) for name in levels]
         rows.append(_family_row("all", {}, report["totals"], by_level, overall, bool(changes)))
-        rows[-1] += tables.error_cells(report["precision"], {})
-    passed = ["Change", "Passed", "Lost", "Gained"] if changes else ["Passed"]
-    header = ["Family", *passed, *map(tables.group_name, levels), *tables.ERROR_HEADER]
-    note = "Each family is a kind of plot. The cells count items, and open them."
+    passed = ["Change", "Passed", "Worse", "Better"] if changes else ["Passed"]
+    header = ["Kind of plot", *passed, *map(tables.group_name, levels)]
+    note = "Numbers of items; click one to see them. Red means that few passed, and blue many."
     if changes:
-        note += " Lost items did worse than in the baseline, and gained ones better."
-    note += f" {tables.ERROR_NOTE}"
+        note += " Worse and better are against the baseline, and the change is their balance."
+    if levels:
+        note += " The last columns split the items by difficulty."
     return Table("families", "By kind of plot", note, header, rows, "decided summed" if rows[1:] else "decided")
+
+
+def errors(report: Report) -> Table:
+    bounds = rates.grouped(report["items"], "family", _error_bound)
+    sizes = report["precision"]
+    groups = [(name, {"family": name}, bounds[name], own) for name, own in sizes["families"].items()]
+    if groups[1:]:
+        groups.append(("all", {}, _error_bound(report["items"]), sizes))
+    rows = [[Cell(name), Cell(bound), *tables.error_cells(own, view)] for name, view, bound, own in groups]
+    header = ["Kind of plot", wording.ERROR_BOUND, *tables.ERROR_HEADER]
+    return Table("errors", "Size of errors", tables.ERROR_NOTE, header, rows, "summed" if groups[1:] else "")
+
+
+def _error_bound(items: list[ItemEntry]) -> str:
+    return wording.error_bound(relative_errors.of_numbers(items), relative_errors.of_curves(items))
 
 
 def _by_difficulty(items: list[ItemEntry]) -> dict[str, Rate]:
@@ -118,7 +132,7 @@ def causes(report: Report) -> Table:
         [f"Counts of final fields{', over all repeats' * (report['stability']['repeats'] > 1)}.", *meanings]
     )
     style = "decided summed" if groups[1:] else "decided"
-    return Table("causes", "Why fields were missed", note, ["Family", "Missed", *header], rows, style)
+    return Table("causes", "Why fields were missed", note, ["Kind of plot", "Missed", *header], rows, style)
 
 
 def replies(report: Report) -> Table:

@@ -14,7 +14,10 @@ from plotchain.reporting.schema import Count, ErrorSizes, Rate
 View = Mapping[str, str]
 
 ERROR_HEADER = ["Median error", "90th percentile", "Bias"]
-ERROR_NOTE = "Errors are in tolerances: 0 is exact and 1 is the limit. A positive bias means answers are too high."
+ERROR_NOTE = (
+    "The median, the 90th percentile and the bias are multiples of the tolerance: 0 is exact, and over 1 fails. "
+    "A positive bias means that answers are too high."
+)
 _LEVEL = re.compile(r"level([0-9]{1,9})")
 
 

@@ -15,7 +15,7 @@ def trend_opening(trend: Trend) -> Opening:
     runs = trend["runs"]
     drift = trend["drift"]
     models = list(dict.fromkeys(run["model"] for run in runs))
-    subject = models[0] if len(models) == 1 else "The model under test"
+    subject = f"The model {models[0]}" if len(models) == 1 else "The model under test"
     mood: Mood = "neutral"
     steps = [Sentence(_KEEP_WATCHING)]
     if len(runs) == 1:
@@ -34,7 +34,7 @@ def trend_opening(trend: Trend) -> Opening:
         lost = "items that got worse"
         steps = [
             Sentence(f"Look at the {lost} since the first run.", {lost: {"outcome": "lost"}}),
-            Sentence("Find what changed: the model's version, your prompts or your code. Then go back to what worked."),
+            Sentence("Find what changed: your prompts, your code, or the model at its vendor. Go back to what worked."),
             Sentence("If you cannot go back, find another model with `plotchain choose`."),
         ]
     who = f"In {counted(len(runs), 'run')}{_period(runs)}, {wording.listed(models)}"
@@ -64,9 +64,10 @@ def _period(runs: list[Point]) -> str:
 
 def _test(trend: Trend) -> Sentence:
     drift = trend["drift"]
-    change = drift["change_points"]
-    line = f"A straight line through all the runs {'rises' if change > 0 else 'falls'} by {abs(change):.1f} points."
-    return Sentence(f"{line} Chance {'does not' if drift['significant'] else 'can'} explain that.")
+    if not drift["significant"]:
+        return Sentence("Item by item, the ups and downs over all the runs are no more than chance can explain.")
+    way = "from failing to passing" if drift["change_points"] > 0 else "from passing to failing"
+    return Sentence(f"More items went {way} than the other way, by more than chance can explain.")
 
 
 def _version_changes(runs: list[Point]) -> list[Sentence]:
@@ -80,13 +81,14 @@ def _version_changes(runs: list[Point]) -> list[Sentence]:
 
 
 def runs_table(trend: Trend) -> Table:
-    header = ["Run", "Passed", "95% interval", "Date", "Error in 9 of 10 answers", "Cost of 1,000 plots"]
-    header += ["Time per plot", "Version", "Gate"]
-    note = (
-        "Oldest first, on the items that all runs answered. The error is in percent of the true value. "
-        f"The test for a steady change gives p = {trend['drift']['p']:.2g}."
-    )
-    return Table("runs", "Runs", note, header, list(map(_row, trend["runs"])))
+    runs = trend["runs"]
+    header = ["Run", "Passed", "95% interval of that rate", "Date", wording.ERROR_BOUND, "Cost of 1,000 plots"]
+    header += ["Time per plot", "Model version", "Gate's verdict"]
+    rows = list(map(_row, runs))
+    filled = [column for column in range(len(header)) if any(row[column].text for row in rows)]
+    note = f"Oldest first, each on the same {counted(trend['drift']['items'], 'item')}."
+    kept = [[row[column] for column in filled] for row in rows]
+    return Table("runs", "Runs", note, [header[column] for column in filled], kept)
 
 
 def _row(run: Point) -> list[Cell]:
@@ -97,7 +99,7 @@ def _row(run: Point) -> list[Cell]:
         wording.error_bound(run["relative_errors"], run["curve_errors"]),
         dollars(None if cost is None else 1000 * cost),
         wording.seconds(run["mean_latency_s"]),
-        ", ".join(run["model_versions"]) or "unknown",
-        run["verdict"] or "none",
+        ", ".join(run["model_versions"]),
+        run["verdict"] or "",
     ]
     return [Cell(run["name"]), Cell(_rate(run), style="strong"), *map(Cell, others)]

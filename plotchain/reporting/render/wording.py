@@ -6,6 +6,7 @@ from plotchain._util.text import percent
 from plotchain.reporting.relative_errors import RelativeErrors
 from plotchain.reporting.schema import Change, Count, DatasetChanges, ErrorRatio, PairedTest, Rate
 
+ERROR_BOUND = "9 in 10 answers are off by"
 NO_IMAGE = "no-image"
 # A command within a sentence, which pages and Markdown set as code.
 COMMAND = r"`plotchain [\w ./=+~'-]+`"
@@ -146,4 +147,4 @@ def error_bound(numbers: RelativeErrors | None, curves: RelativeErrors | None) -
         bounds.append(share_off(numbers["p90"]))
     if curves:
         bounds.append(f"{share_off(curves['p90'])} of the axes")
-    return f"up to {' or '.join(bounds)}" if bounds else "n/a"
+    return f"at most {' or '.join(bounds)}" if bounds else "n/a"
