@@ -25,6 +25,6 @@ def shrinking_note(model: Model, items: Sequence[Item], detail: str | None) -> s
         return None
     smallest = min(scales, key=scales.__getitem__)
     return (
-        f"the provider shrinks {counted(len(scales), 'picture')} before the model sees them: that of {smallest} to "
+        f"the provider shrinks {counted(len(scales), 'picture')} on the way to the model: that of {smallest} to "
         f"about {scales[smallest]:.2f} of its width. Cropping to the plot keeps more detail"
     )

@@ -112,6 +112,7 @@ def test_an_axis_is_read_as_people_type_it(load, text, axis):
         ({"curve_file": "0,5,1,5\n1,5,2,5\n"}, "has 4 columns of numbers and no header"),
         ({"curve_file": "1,5\n2,6,5\n3,7\n"}, "has 3 columns of numbers"),
         ({"curve_file": "v,a,b\n1,2,3\n2,3,4\n"}, "holds 2 curves; say which, as in c.csv#a"),
+        ({"curve_file": "a,,,b,\nX,Y,note,X,Y\n1,2,,1,3\n2,3,,2,4\n"}, "not each followed by their Y"),
         ({"curve_file": ""}, "has no rows of two numbers"),
         ({"curve": "../c.csv"}, "leaves the dataset folder"),
         ({"curve": "d.csv#a"}, "the curve file 'd.csv' is missing"),

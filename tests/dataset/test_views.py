@@ -9,8 +9,10 @@ from PIL import Image, ImageOps
 import plotchain
 from plotchain import PlotChainError
 from plotchain.dataset import pdf_pages
+from plotchain.reporting.render.terminal import failure_table
 from tests.support.datasets import line, write_lines
 from tests.support.pdfs import pdf
+from tests.support.reports import report_of
 
 
 def load(folder, content=None, **keys):
@@ -33,6 +35,12 @@ def test_a_page_is_rendered_at_its_dpi_and_cropped(tmp_path):
     part = load(tmp_path, page=2, dpi=72, crop=[0.0625, 0.125, 0.5, 0.5])[0].read_image()
     assert opened(part).size == (126, 54)
     assert ink(part) == (18, 18, 39, 38)
+
+
+def test_a_miss_names_its_page(tmp_path):
+    dataset = load(tmp_path, page=2)
+    report = report_of(dataset.root, lambda image: "I cannot tell.")
+    assert failure_table(dataset[0], report["items"][0]).endswith("sheet.pdf, page 2")
 
 
 def test_a_turned_page_is_cropped_as_a_viewer_shows_it(tmp_path):

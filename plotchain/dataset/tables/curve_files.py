@@ -64,6 +64,9 @@ class CurveFile:
         if datasets := _exported_datasets(self._sheet):
             return self._chosen(name, datasets)
         header = {column: cell.text for column, cell in above[-1].items()} if above else {}
+        if list(header.values()).count("X") > 1:
+            problem = "has several columns X that are not each followed by their Y, under one name; export it again"
+            raise PlotChainError(printable(f"{self.path}: {problem}"))
         columns = sorted({column for row, cells in rows.items() if row >= first_row for column in _numeric(cells)})
         if len(columns) > 2 and columns[0] not in header and header.keys() >= set(columns[1:]):
             del columns[0]  # the rows' own numbers, as pandas and R write them

@@ -25,7 +25,8 @@ def failure_table(item: Item, entry: ItemEntry) -> str:
         first = f"the reply is {wording.status_word(entry['status'])}: {clip(entry['reply']['text'], 160)!r}"
     if repeats := entry.get("repeats"):
         first += f"; {sum(not attempt['passed'] for attempt in repeats)} of {len(repeats)} repeats failed"
-    return "\n".join([printable(first), *aligned(rows), *notes, printable(f"image: {item.image}")])
+    page = f", page {item.view.page}" if item.view and item.view.page else ""
+    return "\n".join([printable(first), *aligned(rows), *notes, printable(f"image: {item.image}{page}")])
 
 
 def _allowed(field: FieldEntry) -> str:
