@@ -28,7 +28,7 @@ function spotFor(point, towards, others, taken, { width, height, unit }) {
 function label(number, point, { at, isPlain }, unit) {
   const along = (pixels) => point.map((start, axis) => start + ((at[axis] - start) * pixels) / distance(point, at));
   const leader = !isPlain && line([along(6 * unit), along(distance(point, at) - 6 * unit)], "leader");
-  return [leader, placed("label", at, shape("text", {}, String(number)))];
+  return [leader, placed("label", at, [shape("circle", { r: 6.5 }), shape("text", {}, String(number))])];
 }
 
 // Adds its labels to what is drawn of each field. Misses choose their spots first.
