@@ -43,6 +43,8 @@ def locate(real_root: str, written: str) -> Path:
         if os.path.exists(path):
             raise ValueError(_NOT_A_FILE)
     matches = _files_in_any_case(real_root, relative)
+    if not matches and not Path(relative).suffix:
+        raise ValueError("is missing; give the file's whole path from the dataset's folder, with its ending")
     if not matches:
         raise ValueError("is missing")
     if len(matches) > 1:

@@ -42,6 +42,31 @@ def meaning(dataset):
     return dataset.digest, {item.id: item.tolerances for item in dataset}
 
 
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("2.5 V,0.2 V,", "2.5,0.2,V"),
+        ("4.7kΩ,100 Ω,", "4.7,0.1,kΩ"),
+        ("-3 dB,0.5,", "-3,0.5,dB"),
+        ("45°,5%,", "45,5%,°"),
+    ],
+)
+def test_a_unit_after_the_value_stands_for_an_empty_unit_cell(load, typed, clean):
+    start = "image,question,value,tolerance,unit\nimages/0.png,What?,"
+    assert meaning(load(start + typed)) == meaning(load(start + clean))
+
+
+@pytest.mark.parametrize("value", ["5 m", "4.7K", "2 T", "3 Feb", "5 V or so", "5V/6V"])
+def test_what_may_be_no_unit_is_not_taken_for_one(load, value):
+    (problem,) = problems(load, f"image,question,value,tolerance\nimages/0.png,What?,{value},1")
+    assert "is no plain number" in problem
+
+
+def test_a_picture_named_without_its_ending_gets_a_hint(load):
+    (problem,) = problems(load, "image,question,value,tolerance\nimages/0,What?,1,1")
+    assert problem.endswith("with its ending")
+
+
 def resaved(change=list, **dialect):
     text = io.StringIO()
     csv.writer(text, **dialect).writerows(map(change, csv.reader(io.StringIO(TABLE))))

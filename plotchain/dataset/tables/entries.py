@@ -18,7 +18,7 @@ from plotchain.dataset.fields.field import Field
 from plotchain.dataset.fields.number import NumberField, full_turn
 from plotchain.dataset.prompt import build_prompt
 from plotchain.dataset.tables.curves import RowCurve
-from plotchain.dataset.tables.numbers import Notation
+from plotchain.dataset.tables.numbers import Notation, unit_after_number
 from plotchain.dataset.tables.pictures import image_of, picture_of, shared
 from plotchain.dataset.tables.rows import Row
 
@@ -37,7 +37,7 @@ def item_id(row: Row) -> str:
         return given
     image = image_of(row)
     stem = posixpath.splitext(posixpath.basename(image))[0]
-    asked: list[object] = [image, row.text("question"), row.text("field"), row.text("unit")]
+    asked: list[object] = [image, row.text("question"), row.text("field"), _unit(row)]
     picture = picture_of([row])
     if picture.page or picture.crop != WHOLE:
         asked += [picture.page, picture.crop]
@@ -55,7 +55,7 @@ def build_entry(
         truths[name], tolerances[name] = (curve.points, [0, curve.tolerance]) if curve else _answer(row, notation)
     names = sorted(fields)
     curve_fields = {name: row for name, row in fields.items() if row in curves}
-    units = {name: unit for name in names if (unit := fields[name].text("unit"))}
+    units = {name: unit for name in names if (unit := _unit(fields[name]))}
     question = rows[0].text("question")
     if names[1:]:
         question = "\n".join([_SEVERAL_QUESTIONS, *(f"- {name}: {fields[name].text('question')}" for name in names)])
@@ -105,9 +105,13 @@ def rows_by_field(rows: Sequence[Row]) -> dict[str, Row]:
     return fields
 
 
+def _unit(row: Row) -> str:
+    return row.text("unit") or unit_after_number(row.text("value"))
+
+
 def _answer(row: Row, notation: Notation) -> tuple[float | None, list[float]]:
     """Zeros stand in for what cannot be read, so that the item's other checks still run."""
-    unit = row.text("unit")
+    unit = _unit(row)
     truth: float | None = 0.0
     if unit != "1" and re.fullmatch(r"±?[\d.,]+%?", unit):
         row.complain("unit", f"the unit {quoted(unit)} is a number; have the row's cells shifted?")
@@ -129,7 +133,7 @@ def _period(name: str, row: Row, notation: Notation) -> float | None:
     """The row's period. Users also keep a signal's period, or a date, in a column of that name."""
     if _NO_PERIOD.fullmatch(row.text("period")):
         return None
-    unit = row.text("unit")
+    unit = _unit(row)
     is_angle = full_turn(name, unit) is not None
     try:
         period = notation.period(row.cell("period"), unit)
@@ -158,4 +162,4 @@ def _own_cells(rows: Sequence[Row]) -> dict[str, str]:
 
 
 def _asked(row: Row) -> tuple[str, str]:
-    return row.text("question"), row.text("unit")
+    return row.text("question"), _unit(row)

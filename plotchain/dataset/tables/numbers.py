@@ -9,7 +9,7 @@ from decimal import Decimal
 from plotchain._util.reading import to_number
 from plotchain._util.text import quoted
 from plotchain.dataset.tables.cells import Cell
-from plotchain.dataset.tables.units import power_between, takes_letter_codes
+from plotchain.dataset.tables.units import is_unmistakable_unit, power_between, takes_letter_codes
 
 NOT_SHOWN = re.compile(r"not[\s_-]+shown", re.IGNORECASE)
 _PERCENT_UNITS = ("%", "percent", "per cent", "pct")
@@ -161,6 +161,12 @@ class Notation:
         raise ValueError(
             f"{quoted(digits)} could mean {small:g} or {large:g}; write {large:g}, or {digits}0 for the smaller one"
         )
+
+
+def unit_after_number(text: str) -> str:
+    """The unit in a cell such as `2.5 V`, or nothing."""
+    found = _QUANTITY.fullmatch(_in_e_notation(_plain(text), ""))
+    return found["suffix"] if found and is_unmistakable_unit(found["suffix"]) else ""
 
 
 def _in_e_notation(text: str, unit: str) -> str:

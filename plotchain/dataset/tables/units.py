@@ -13,6 +13,15 @@ _SPELLINGS = [(re.compile(r"(?i:ohms?)\b"), "Ω"), (re.compile(r"sec\b"), "s"), 
 # Beside other units, a lone m, K, G or T may well be metres, minutes, kelvins, gauss or teslas.
 _LONE_PREFIXES = dict.fromkeys(("Hz", "V", "A", "W", "Ω", "F", "H"), "pnuµmkKMG")
 _LONE_PREFIXES |= {"s": "pnuµ", "rpm": "k", "cycles": "kM"}
+_WITHOUT_PREFIX = ("dB", "dBm", "dBc", "dBi", "°", "°C", "°F", "min", "ppm", "psi")
+
+
+def is_unmistakable_unit(written: str) -> bool:
+    """Whether this can only be a unit. A lone m or K may also be the prefix of one that was left out."""
+    written = _respelt(written)
+    if written in _POWERS or re.search(r"[\d ]", written):
+        return False
+    return written in _WITHOUT_PREFIX or _UNIT.fullmatch(written) is not None
 
 
 def power_between(written: str, unit: str) -> int | None:

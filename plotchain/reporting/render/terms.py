@@ -67,7 +67,7 @@ TERMS = (
     ),
     Term("Median", "median", "Half of the errors are smaller than this."),
     Term("90th percentile", "90th percentile", "Nine errors in ten are smaller than this."),
-    Term("Bias", "bias", "The mean error with its sign, in tolerances. Above 0, the answers tend to be too high."),
+    Term("Bias", "bias", "The mean error with its sign, each limited to 4 tolerances. Above 0, answers are too high."),
     Term("Replay", "replay(?:ed)?", "A run that scores stored replies again. It asks no model and costs nothing."),
     Term(
         "Take",
