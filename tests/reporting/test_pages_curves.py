@@ -77,7 +77,9 @@ def test_truth_answer_and_largest_miss_lie_on_a_calibrated_picture(visit, work, 
     page = visit(page_of(work, report_of(work.dataset, with_a_spike)), width=width)
     assert_truth_is_on_the_ink(page, work)
     x, y = TRUTH[SPIKE]
-    assert along(page, ".gap")[-1] * SIZE == pytest.approx(pixel_of(x, y + 200), abs=1)
+    assert along(page, ".answer-miss")[-1] * SIZE == pytest.approx(pixel_of(x, y + 200), abs=1)
+    # A solid line would look like more of the answer.
+    assert page.locator(".answer-miss path").last.evaluate("path => getComputedStyle(path).strokeDasharray") != "none"
     assert along(page, ".answer-line")[0] * SIZE == pytest.approx(pixel_of(*TRUTH[0]), abs=1)
     assert page.locator(".chart").count() == 0
     assert "% of the axes" in page.inner_text(".fields .miss")

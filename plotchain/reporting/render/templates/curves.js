@@ -28,7 +28,7 @@ function curveMarks(field, before, surface, outline) {
     drawing(truth, "truth", "true-line"),
     drawing(earlier, "baseline", "baseline-line"),
     drawing(answer, "answer", "answer-line"),
-    isMissed && [line(miss, "gap"), symbol("largest", miss[0])],
+    isMissed && [line(miss, "answer-miss"), symbol("largest", miss[0])],
   ];
   const named = truth.length ? truth : answer;
   // Curves tend to meet at their ends, so each is named at another part of its length.
