@@ -34,7 +34,7 @@ def test_the_commands_run(page, tmp_path, request):
     }
     work = Workspace(tmp_path)
     for name, code in re.findall(
-        r"Save this as `(\S+)`[^`]*```py\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL
+        r"Save this as `(\S+)`[^`]*```(?:py|toml)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL
     ):
         (tmp_path / name).write_text(code)
     for language, code in blocks(page, "sh", "python"):
