@@ -176,3 +176,12 @@ def test_a_key_that_no_name_gives_away_goes_by_its_place():
         f"sk-{secret}",
     ):
         assert secret not in redact(message)
+
+
+@pytest.mark.parametrize(
+    "reply", ['{"gain": 3, "note": "KEY"}', '{"gain": "KEY", "gain": 3}', '{"gain": 3} KEY', '{"gain": 3, "KEY": 1}']
+)
+@pytest.mark.parametrize("key", ["12e45e78e90", "48151623-42", "sk-4815162342abcdef"])
+def test_a_key_beside_a_bare_answer_is_removed(monkeypatch, reply, key):
+    monkeypatch.setenv("OWN_API_KEY", key)
+    assert key not in redact_reply(reply.replace("KEY", key), "What is the gain?", ["gain"])

@@ -7,7 +7,7 @@ import base64
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
 from types import ModuleType
@@ -37,6 +37,7 @@ _NO_VALUE_IS_SECRET = re.compile(r"[_-](env|var|variable|name|file|path|url|head
 _MARKUP_OR_SENTENCE = re.compile(r"[\s<>|\[\]{}]")
 _PARTS_OF_AN_IDENTIFIER = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _RANDOM_RUN = re.compile(r"(?=[A-Za-z]*+\d)(?=\d*+[A-Za-z])[A-Za-z\d]{16,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}")
+_OBJECT_OF_NUMBERS = re.compile(r"\{(?:[\s:,\[\]]|null|-?\d++(?:\.\d++)?(?:[eE][-+]?\d{1,3}+)?(?![\w.-]))*+\}")
 _SECRET_BY_ITS_PLACE = re.compile(
     r"(?<=://)[^\s/@]++(?=@)"
     r"|(?:(?<=key=)|(?<=token=)|(?<=secret=)|(?<=password=)|(?<=sig=)|(?<=signature=)|(?<=bearer ))[\w%.~+/=-]{7,}"
@@ -91,9 +92,9 @@ def redactor() -> Callable[[str], str]:
     return redacted
 
 
-def redact_reply(text: str, prompt: str, fields: Iterable[str]) -> str:
+def redact_reply(text: str, prompt: str, fields: Collection[str]) -> str:
     """For a paid reply, which is kept for good. A value that the prompt holds, or that the answer needs, is no key."""
-    if len(text) < _SHORTEST_SECRET:
+    if len(text) < _SHORTEST_SECRET or _is_only_the_answer(text, fields):
         return text
     for secret in sorted(_secrets(is_secret), key=len, reverse=True):
         if secret in text and secret not in prompt:
@@ -102,6 +103,13 @@ def redact_reply(text: str, prompt: str, fields: Iterable[str]) -> str:
             if answer.status != "ok" or parse_reply(redacted, fields).values == answer.values:
                 text = redacted
     return text
+
+
+def _is_only_the_answer(text: str, fields: Collection[str]) -> bool:
+    """An object of the asked fields and their numbers has no room for a secret. That spares the slow search."""
+    for field in fields:
+        text = text.replace(f'"{field}"', "")
+    return bool(fields) and _OBJECT_OF_NUMBERS.fullmatch(text.strip()) is not None
 
 
 def redact_settings(value: Any) -> Any:
