@@ -1,5 +1,6 @@
 """Fixtures for the project's own tests. A conformance run loads this file too, so it imports little at the top."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -19,6 +20,29 @@ def no_real_provider():
             patch.setenv(name, os.devnull)
         patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def lean_processes():
+    """Spares the time that goes to walking the SDKs' many objects for garbage, and to starting idle threads."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPENBLAS_NUM_THREADS", "1")
+        yield
+
+
+@pytest.fixture(scope="session")
+def blank_chart():
+    from plotchain.reporting.render import charts
+
+    return charts._rendered(2, 2, lambda axes: None)
+
+
+@pytest.fixture
+def blank_charts(blank_chart, monkeypatch):
+    """For tests of a comparison that do not look at its charts, which take seconds to draw."""
+    monkeypatch.setattr("plotchain.reporting.render.charts._rendered", lambda *_: blank_chart)
 
 
 @pytest.fixture(scope="session")

@@ -25,7 +25,7 @@ def simulated(seen):
 
 
 @pytest.fixture
-def choose(work, server, monkeypatch, capsys):
+def choose(work, server, monkeypatch, capsys, blank_charts):
     monkeypatch.chdir(work.folder)
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")

@@ -152,6 +152,7 @@ def test_an_early_verdict(reports, paper, tmp_path, model, before, verdict, most
     assert gate["early_stop"]["asked"] <= most
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_one_command_gives_the_papers_tables(release, tmp_path):
     assert main(["compare", str(release), f"--out={tmp_path}"]) == 0
     summary = (tmp_path / "compare.md").read_text()

@@ -12,6 +12,9 @@ from tests.support.reports import report_of
 from tests.support.standin import error
 from tests.support.workspace import CHECKOUT, PYTEST
 
+TIMEOUT = ["-p", "pytest_timeout"]
+RERUNS = ["-p", "pytest_rerunfailures"]
+
 READERS = """
 import json
 from tests.support.datasets import every_fourth_wrong, number_of, right, wrong
@@ -148,7 +151,7 @@ def test_the_header_says_what_n_started(work, server):
 
 def test_a_timeout_or_a_rerun_of_a_test_loses_no_reply_and_hides_no_cost(work, server):
     server.respond = lambda seen: server.closing.wait(0.4) or wrong(seen.image)
-    finished = work.pytest(*server.options(), "--sample=3", "--timeout=0.3", "--reruns=2")
+    finished = work.pytest(*server.options(), "--sample=3", *TIMEOUT, "--timeout=0.3", *RERUNS, "--reruns=2")
     assert len(server.seen) == 3
     assert len(work.replies()) == 3
     assert finished.report["cost"]["this_run_usd"] == pytest.approx(3 * 0.0028)
@@ -169,7 +172,7 @@ def read(image, prompt):
 def test_slow():
     plotchain.evaluate(read, dataset="dataset", concurrency={concurrency})
 """)
-    finished = work.finish(work.start([*PYTEST, "test_slow.py"], cwd=work.folder))
+    finished = work.finish(work.start([*PYTEST, *TIMEOUT, "test_slow.py"], cwd=work.folder))
     assert "Timeout" in finished.output
     assert (work.folder / "calls").read_text() == "x" * concurrency
     assert len(work.replies()) == concurrency

@@ -96,6 +96,7 @@ def test_errors_separate_two_runs_that_pass_everything_and_empty_charts_are_left
     assert (out / "pass_rate_against_tolerance.png").exists() and not (out / "accuracy_against_cost.png").exists()
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_an_accepted_baseline_pairs_by_content_with_a_dataset_that_changed(visit, work, compare):
     write_baseline(report_of(work.dataset, right, "gpt-old"), work.folder / "baseline.json")
     write_lines(work.dataset, [line(number, id=f"renamed_{number}") for number in range(9)])
@@ -105,6 +106,7 @@ def test_an_accepted_baseline_pairs_by_content_with_a_dataset_that_changed(visit
     assert shown(page) == ["renamed_3", "renamed_7"] and "but not the reply" in page.inner_text(".item")
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_reports_of_the_first_release_compare_and_a_bundled_suite_brings_its_plots(visit, work, compare):
     report = CHECKOUT / "tests/released/report-format-1.json"
     assert "pass the very same items" in compare(report, report)
@@ -239,6 +241,7 @@ def test_the_best_of_a_family_is_marked_and_long_names_stay_whole(visit, three_r
     assert LONG_NAME in " ".join(lines_of_text)
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_a_comparison_without_its_dataset_says_so(work, compare):
     report = report_of(work.dataset, right)
     shutil.rmtree(work.dataset)

@@ -78,6 +78,7 @@ def test_without_prices_the_fastest_is_chosen(work):
     assert "at 1 s a plot it is the fastest" in compare_reports([slow, fast])["choice"]["reason"]
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_a_truth_is_suspect_where_all_runs_miss_it_alike(visit, work):
     def reader(answers):
         return lambda image: json.dumps({"width": answers.get(number_of(image), 100 + number_of(image))})

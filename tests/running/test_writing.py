@@ -47,6 +47,7 @@ def test_nor_does_the_junit_file(project, work):
 
 
 @pytest.mark.parametrize("name", ["families.csv", "leaderboard.png", "compare.json", "compare.md", "index.html"])
+@pytest.mark.usefixtures("blank_charts")
 def test_compare_writes_nothing_if_one_file_is_the_users(project, name):
     (project / "out").mkdir()
     (project / "out" / name).write_text("run,family,my notes")

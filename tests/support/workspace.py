@@ -10,7 +10,8 @@ from pathlib import Path
 from tests.support.standin import KEYS
 
 CHECKOUT = Path(__file__).parents[2]
-PYTEST = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
+# Loading every installed plugin would double the time of a short run. The manual's tests do load them.
+PYTEST = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-p", "xdist.plugin", "-p", "no:cacheprovider"]
 PLOTCHAIN = [sys.executable, "-m", "plotchain"]
 
 
