@@ -7,11 +7,11 @@ import time
 from pathlib import Path
 
 from benchmarks.figures import Figure
-from benchmarks.timing import Command, measure
+from benchmarks.timing import PYTEST, Command, measure
 from tests.support.datasets import write_dataset
 from tests.support.rate_limit import limit_rate
 from tests.support.standin import KEYS, StandIn
-from tests.support.workspace import PLOTCHAIN, PYTEST
+from tests.support.workspace import PLOTCHAIN
 
 ITEMS = 450
 RECORD = [*PLOTCHAIN, "record", "--concurrency=64"]

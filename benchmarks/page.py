@@ -8,9 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 from benchmarks.figures import Figure
-from benchmarks.timing import Command, measure
+from benchmarks.timing import PYTEST, Command, measure
 from tests.support.browser import PROGRAM, chromium
-from tests.support.workspace import PYTEST
 
 BYTES_PER_S = 10e6 / 8
 PACKET_BYTES = 16_384

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.figures import Figure
-from benchmarks.timing import Command, measure, medians
+from benchmarks.timing import PYTEST, Command, measure, medians
 from plotchain._util.installation import frozen_suite
 from plotchain.dataset.curves.distance import placed
 from plotchain.dataset.fields.curve import POINTS_ASKED, CurveField
@@ -26,7 +26,7 @@ from plotchain.paper.importer import import_release
 from plotchain.running import dealing
 from plotchain.running.cassettes import Cassette, Header, Recording
 from plotchain.running.request import build_requests
-from tests.support.workspace import CHECKOUT, PYTEST
+from tests.support.workspace import CHECKOUT
 
 GPT41_MISSES = 142
 REASONING_OF_9_KB = "I follow the curve to the axis, and read it. " * 200

@@ -3,12 +3,16 @@
 import os
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tests.support.workspace import CHECKOUT
+
+# With every installed plugin, as a user runs it.
+PYTEST = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
 
 
 @dataclass(frozen=True)
