@@ -7,7 +7,7 @@ from typing import Any
 from plotchain._util.csv_files import write_csv
 from plotchain.dataset.item import Item
 from plotchain.reporting.entries import attempts, brief
-from plotchain.reporting.finding import Found
+from plotchain.reporting.finding import FoundDataset
 from plotchain.reporting.schema import Attempt, FieldEntry, ItemEntry, Report
 
 _COLUMNS = (
@@ -21,7 +21,7 @@ _KEYS_OF_AN_ITEM = ("id", "family", "difficulty", "level", "look")
 Row = dict[str, Any]
 
 
-def write_fields_csv(report: Report, found: Found, out: Path) -> None:
+def write_fields_csv(report: Report, found: FoundDataset, out: Path) -> None:
     """One row for each field of each repeat. The dataset adds what a report does not hold, if it was found."""
     columns = _COLUMNS.split()
     is_table = found.dataset is not None and found.dataset.table is not None

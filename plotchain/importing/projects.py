@@ -15,7 +15,7 @@ from plotchain.dataset.curve_lines import check_points
 from plotchain.dataset.curves.axes import Shape
 from plotchain.dataset.curves.calibration import Calibration
 from plotchain.dataset.curves.shapes import likely_shape
-from plotchain.dataset.digitiser.project import Picture, Trace, read_project, traced_size
+from plotchain.dataset.digitiser.project import ProjectCurve, ProjectPicture, read_project, traced_size
 from plotchain.dataset.image_formats import format_of, is_pdf
 from plotchain.dataset.tables.curve_cells import USUAL_TOLERANCE, written_axis, written_calibration
 
@@ -78,7 +78,7 @@ class _Writer:
         if not project.traces and not project.skipped:
             self._note(path, "has no datasets")
 
-    def _add_trace(self, path: Path, trace: Trace) -> None:
+    def _add_trace(self, path: Path, trace: ProjectCurve) -> None:
         shape: Shape = "points" if trace.is_marks else likely_shape(trace.points, trace.x_axis, trace.y_axis)
         try:
             check_points(trace.points, shape, trace.x_axis, trace.y_axis)
@@ -111,7 +111,7 @@ class _Writer:
         if trace.note:
             self._note(path, f"{quoted(trace.name)}: {trace.note}")
 
-    def _picture_file(self, picture: Picture, stem: str) -> str:
+    def _picture_file(self, picture: ProjectPicture, stem: str) -> str:
         """Named by its content, since the application saves PNG bytes under any suffix."""
         if picture.content not in self._pictures:
             kind = "pdf" if is_pdf(picture.content) else format_of(picture.content).lower().replace("jpeg", "jpg")
@@ -133,7 +133,7 @@ class _Writer:
         self.imported.notes.append(printable(f"{path}: {note}"))
 
 
-def _calibration(trace: Trace) -> Calibration | None:
+def _calibration(trace: ProjectCurve) -> Calibration | None:
     """In fractions, which still hold if the picture is replaced by a sharper one. Without a picture, in pixels."""
     if trace.picture is None:
         return trace.calibration

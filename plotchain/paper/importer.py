@@ -16,7 +16,7 @@ from plotchain.dataset.manifest import write_manifest
 from plotchain.models.names import DEFAULT_TAKE
 from plotchain.paper.items import completed
 from plotchain.paper.raw_runs import RawRun, json_lines, read_raw_runs
-from plotchain.running.cassettes import Cassette, Header, Recording
+from plotchain.running.cassettes import Cassette, Recording, RecordingHeader
 from plotchain.running.request import Request, build_requests
 
 
@@ -91,7 +91,7 @@ def _write_recording(
 ) -> ImportedTake:
     recording = Recording(cassettes, run.model, take)
     origin = run.path.relative_to(release).as_posix()
-    header = Header(run.model.provider, run.model.name, endpoint=None, settings={}, imported_from=origin)
+    header = RecordingHeader(run.model.provider, run.model.name, endpoint=None, settings={}, imported_from=origin)
     known = {item_id: answer for item_id, answer in run.answers.items() if item_id in requests}
     usable = 0
     for item_id, (prompt, reply) in known.items():

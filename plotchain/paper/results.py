@@ -9,7 +9,7 @@ from plotchain.dataset.loading import Dataset, load_dataset
 from plotchain.models.names import DEFAULT_TAKE
 from plotchain.paper.importer import import_release
 from plotchain.reporting.render import wording
-from plotchain.reporting.render.tables import Cell, Table
+from plotchain.reporting.render.tables import Table, TableCell
 from plotchain.reporting.schema import Rate, Report
 from plotchain.running.evaluate import evaluate
 
@@ -45,7 +45,7 @@ def score_release(release: Path, scratch: Path) -> Results:
     return Results(dataset, reports, Table("paper", "The paper's results", _NOTE, _HEADER, rows))
 
 
-def _row(report: Report, strict: Report) -> list[Cell]:
+def _row(report: Report, strict: Report) -> list[TableCell]:
     totals = report["totals"]
     rates = [
         *(totals["items"], totals["fields"], totals["final_fields"], totals["checkpoint_fields"]),
@@ -53,8 +53,8 @@ def _row(report: Report, strict: Report) -> list[Cell]:
         *(strict["totals"]["items"], strict["totals"]["fields"]),
     ]
     latency = wording.seconds(report["latency"]["mean_per_field_s"])
-    return [Cell(report["model"]), *map(_rate_cell, rates), Cell(latency)]
+    return [TableCell(report["model"]), *map(_rate_cell, rates), TableCell(latency)]
 
 
-def _rate_cell(rate: Rate) -> Cell:
-    return Cell(percent(rate["rate"]), note=wording.fraction(rate))
+def _rate_cell(rate: Rate) -> TableCell:
+    return TableCell(percent(rate["rate"]), note=wording.fraction(rate))

@@ -72,7 +72,7 @@ class Standing(TypedDict):
     gate_cautions: list[str]
 
 
-class Answers(TypedDict):
+class ItemAnswers(TypedDict):
     """Of several repeats, `status` and `answers` are those of the first that failed."""
 
     id: str
@@ -85,8 +85,8 @@ class ChangedItem(TypedDict):
     id: str
     family: str
     truth: dict[str, float | str | None]
-    first: Answers
-    second: Answers
+    first: ItemAnswers
+    second: ItemAnswers
 
 
 class Pair(PairedTest):
@@ -265,6 +265,6 @@ def _changed_item(pair: ItemPair) -> ChangedItem:
     }
 
 
-def _answers(item: ItemEntry) -> Answers:
+def _answers(item: ItemEntry) -> ItemAnswers:
     answers = {name: brief(field["answer"]) for name, field in item["fields"].items()}
     return {"id": item["id"], "pass_share": rates.pass_share(item) or 0, "status": item["status"], "answers": answers}

@@ -14,14 +14,14 @@ from plotchain.reporting.schema import Report
 from plotchain.suites.catalog import SUITES
 
 
-class Found(NamedTuple):
+class FoundDataset(NamedTuple):
     """`items` are the report's by id, as far as the dataset still holds them unchanged."""
 
     dataset: Dataset | None
     items: dict[str, Item]
 
 
-def find_dataset(report: Report, report_path: Path, given: Path | None = None) -> Found:
+def find_dataset(report: Report, report_path: Path, given: Path | None = None) -> FoundDataset:
     """`given` is where the user says that it is."""
     return _find(report, report_path, given, load_dataset)
 
@@ -32,16 +32,16 @@ def find_datasets(reports: Sequence[Report], paths: Sequence[Path], given: Path 
     return [_find(report, path, given, load).items for report, path in zip(reports, paths, strict=True)]
 
 
-def _find(report: Report, report_path: Path, given: Path | None, load: Callable[[Path], Dataset]) -> Found:
+def _find(report: Report, report_path: Path, given: Path | None, load: Callable[[Path], Dataset]) -> FoundDataset:
     if given:
         dataset = load(given)
-        return Found(dataset, _unchanged(report, dataset))
+        return FoundDataset(dataset, _unchanged(report, dataset))
     for place in _likely_places(report, report_path):
         with suppress(PlotChainError):
             dataset = load(place)
             if items := _unchanged(report, dataset):
-                return Found(dataset, items)
-    return Found(None, {})
+                return FoundDataset(dataset, items)
+    return FoundDataset(None, {})
 
 
 def _likely_places(report: Report, report_path: Path) -> Iterator[Path]:

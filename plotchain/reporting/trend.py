@@ -19,7 +19,7 @@ FORMAT = 1
 FALSE_ALARMS = 0.025
 
 
-class Point(TypedDict):
+class TrendRun(TypedDict):
     """`items` and the errors are of the items that all the runs answered."""
 
     name: str
@@ -50,7 +50,7 @@ class Trend(TypedDict):
     kind: str
     dataset: DatasetEntry
     policy: str
-    runs: list[Point]
+    runs: list[TrendRun]
     drift: Drift
 
 
@@ -80,7 +80,7 @@ def find_trend(reports: Sequence[Report], sources: Sequence[str]) -> Trend:
     }
 
 
-def _point(name: str, report: Report, shared: Sequence[ItemEntry]) -> Point:
+def _point(name: str, report: Report, shared: Sequence[ItemEntry]) -> TrendRun:
     return {
         "name": name,
         "model": report["model"],

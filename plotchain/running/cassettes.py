@@ -30,7 +30,7 @@ Price = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Header:
+class RecordingHeader:
     """How a recording was made. It has no date or host name, so that every shard writes the same bytes."""
 
     provider: str
@@ -64,7 +64,7 @@ class Cassette:
     price: Price | None = None  # as `--price` gave it
 
     @classmethod
-    def of(cls, request: Request, reply: Reply, header: Header, **origin: Any) -> "Cassette":
+    def of(cls, request: Request, reply: Reply, header: RecordingHeader, **origin: Any) -> "Cassette":
         digests = header.settings_sha256, header.model_sha256
         return cls(request.item.id, request.prompt_sha256, request.image_sha256, reply, *digests, **origin)
 
@@ -80,7 +80,7 @@ class Recording:
     def path(self, request: Request) -> Path:
         return self.folder / _file_name(request)
 
-    def header(self) -> Header | None:
+    def header(self) -> RecordingHeader | None:
         path = self.folder / HEADER
         if not os.path.lexists(path):
             return None
@@ -91,7 +91,7 @@ class Recording:
             raise PlotChainError(f"{path}: is damaged; restore it")
         provider, model, endpoint, imported_from = texts
         settings, setting_files = tables
-        return Header(str(provider), str(model), endpoint, settings, imported_from, setting_files)
+        return RecordingHeader(str(provider), str(model), endpoint, settings, imported_from, setting_files)
 
     def has_replies(self) -> bool:
         return any(self._reply_files())
@@ -123,13 +123,13 @@ class Recording:
             return None
         return cassette if reply is cassette.reply else replace(cassette, reply=reply)
 
-    def begin(self, header: Header) -> None:
+    def begin(self, header: RecordingHeader) -> None:
         """Makes the folder and its header, unless they are there."""
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self.folder / HEADER).exists():
             write_once(self.folder / HEADER, _serialized(asdict(header)))
 
-    def store(self, header: Header, request: Request, cassette: Cassette) -> Cassette:
+    def store(self, header: RecordingHeader, request: Request, cassette: Cassette) -> Cassette:
         """Returns the cassette that the recording now holds: an earlier one is never overwritten."""
         self.begin(header)
         path = self.path(request)

@@ -18,7 +18,7 @@ from plotchain.scoring.labels import (
 )
 from plotchain.scoring.listed_answers import lists_in
 from plotchain.scoring.listed_curves import curves_in
-from plotchain.scoring.loose_json import Found, Object, Scalar, objects_in
+from plotchain.scoring.loose_json import FoundObject, Object, Scalar, objects_in
 from plotchain.scoring.object_answer import Answer, agree, answer_in, unless_contradicted
 from plotchain.scoring.value_reading import read_value
 
@@ -81,7 +81,7 @@ def _with_listed_curves(listed: _Choice, text: str, asked: AskedFields) -> _Choi
     return _Choice(others | curves.values)
 
 
-def _prose_after_answers(text: str, objects: Sequence[Found], asked: AskedFields) -> str:
+def _prose_after_answers(text: str, objects: Sequence[FoundObject], asked: AskedFields) -> str:
     """Returns what stands outside objects, after the last one that names a field. A broken one has no known end."""
     pieces = [text[objects[-1].end :] if objects else text]
     for found in reversed(objects):
@@ -93,7 +93,7 @@ def _prose_after_answers(text: str, objects: Sequence[Found], asked: AskedFields
     return "\n".join(reversed(pieces))
 
 
-def _choose_with_any_label(text: str, objects: Sequence[Found], asked: AskedFields) -> _Choice:
+def _choose_with_any_label(text: str, objects: Sequence[FoundObject], asked: AskedFields) -> _Choice:
     """Lets labels choose between objects, but not discard a field's only answer for what may be the plot's subject."""
     own_words = subject_words(asked.words)
     choice = _choose(text, objects, asked, own_words, in_doubt=False)
@@ -112,7 +112,7 @@ def _choose_with_any_label(text: str, objects: Sequence[Found], asked: AskedFiel
 
 
 def _choose(
-    text: str, objects: Sequence[Found], asked: AskedFields, own_words: frozenset[str], *, in_doubt: bool
+    text: str, objects: Sequence[FoundObject], asked: AskedFields, own_words: frozenset[str], *, in_doubt: bool
 ) -> _Choice:
     """Chooses the last answer. `in_doubt`, a later object may be an aside, and replaces only what it says it does."""
     parts: list[_Part] = []
@@ -153,7 +153,7 @@ def _choose(
     return _unless_overruled(choice, text[end:], "\n".join(prose), asked)
 
 
-def _role_of(found: Found, text: str, own_words: frozenset[str]) -> Role:
+def _role_of(found: FoundObject, text: str, own_words: frozenset[str]) -> Role:
     return role_of_caption(text, found.end, own_words) or role_of_lead_in(found.lead_in, own_words)
 
 

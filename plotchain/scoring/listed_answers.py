@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from plotchain.scoring.asked_fields import AskedFields, Fit
-from plotchain.scoring.loose_json import Found, Node, Object, Scalar
+from plotchain.scoring.loose_json import FoundObject, Node, Object, Scalar
 from plotchain.scoring.unit_spelling import is_unit
 from plotchain.scoring.value_reading import is_unit_key, is_value_key, read_value
 
@@ -38,13 +38,13 @@ class _Line:
     value: str = ""
 
 
-def lists_in(text: str, asked: AskedFields) -> Iterator[Found]:
+def lists_in(text: str, asked: AskedFields) -> Iterator[FoundObject]:
     """Yields each list or table that gives an asked field a value."""
     heading = ""
     for is_table, group in groupby(_lines(text, asked), key=lambda line: _is_table_row(line.text)):
         lines = list(group)
         if is_table:
-            yield Found(heading, _table(lines, asked), "whole", lines[-1].end)
+            yield FoundObject(heading, _table(lines, asked), "whole", lines[-1].end)
         else:
             yield from _lists(lines, asked)
             heading = _as_heading(lines[-1])
@@ -73,12 +73,12 @@ def _split_entries(content: str, asked: AskedFields) -> Iterator[str]:
     yield content[start:]
 
 
-def _lists(lines: list[_Line], asked: AskedFields) -> Iterator[Found]:
+def _lists(lines: list[_Line], asked: AskedFields) -> Iterator[FoundObject]:
     for heading, entries in _runs_of_entries(lines, asked):
         members = [(line.key, node) for line, node in entries]
         if _gives_a_value(members, asked):
             last_asked = [line for line, _ in entries if _is_asked(line.key, asked)][-1]
-            yield Found(heading, Object(members), "whole", last_asked.end)
+            yield FoundObject(heading, Object(members), "whole", last_asked.end)
 
 
 def _runs_of_entries(lines: list[_Line], asked: AskedFields) -> Iterator[tuple[str, list[tuple[_Line, Node]]]]:

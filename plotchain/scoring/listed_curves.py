@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from plotchain.scoring.asked_fields import AskedFields, Fit, folded
 from plotchain.scoring.curve_reading import read_curve
-from plotchain.scoring.loose_json import Found, Node, Object, Scalar, value_at
+from plotchain.scoring.loose_json import FoundObject, Node, Object, Scalar, value_at
 
 _NUMBER = r"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?"
 _ROW = rf"[ \t|(*]*+(?:- )?\(?({_NUMBER})[ \t]*+[,;|\t][ \t]*+({_NUMBER})[ \t|),]*+$"
@@ -17,7 +17,7 @@ _NAME = re.compile(r"\w{1,200}+")
 _HEADING_CHARACTERS = 300
 
 
-def curves_in(text: str, asked: AskedFields) -> Iterator[Found]:
+def curves_in(text: str, asked: AskedFields) -> Iterator[FoundObject]:
     """Gives each as an object. It belongs to the curve that was named last before it, or to the only one asked."""
     end = 0
     position = 0
@@ -34,13 +34,13 @@ def curves_in(text: str, asked: AskedFields) -> Iterator[Found]:
             if name in tabled or _is_part_of_more(start):
                 node = Scalar("parts of a table")
             tabled.add(name)
-        yield Found(lead_in, Object([(name, node)]), found.state, found.end)
+        yield FoundObject(lead_in, Object([(name, node)]), found.state, found.end)
         end = position
 
 
-def _table(rows: re.Match[str]) -> Found:
+def _table(rows: re.Match[str]) -> FoundObject:
     points: list[Node] = [[Scalar(x), Scalar(y)] for x, y in _ONE_ROW.findall(rows[0])]
-    return Found("", points, "whole", rows.end())
+    return FoundObject("", points, "whole", rows.end())
 
 
 def _is_part_of_more(rows: re.Match[str]) -> bool:

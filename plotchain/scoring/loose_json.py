@@ -68,7 +68,7 @@ Node = Scalar | Object | list["Node"]
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class FoundObject:
     """An outermost object, as far as it could be read, and the text since the one before."""
 
     lead_in: str
@@ -85,7 +85,7 @@ class _TooDeep(Exception):
     pass
 
 
-def objects_in(text: str, encodings: int = 0) -> Iterator[Found]:
+def objects_in(text: str, encodings: int = 0) -> Iterator[FoundObject]:
     reader, previous_end = _Reader(text, encodings), 0
     while start := _START.search(text, reader.position):
         reader.position = start.start()
@@ -94,23 +94,23 @@ def objects_in(text: str, encodings: int = 0) -> Iterator[Found]:
             reader.position += len(content)
             for found in objects_in(_unescaped(content + "]" * content.startswith("[")), encodings + 1):
                 lead_in = text[previous_end : start.start()] + found.lead_in
-                yield Found(lead_in, found.node, found.state, reader.position)
+                yield FoundObject(lead_in, found.node, found.state, reader.position)
                 previous_end = reader.position
             continue
         node, state = reader.outermost()
         has_content = node.members if isinstance(node, Object) else node != [Object()]
         # Braces with no key in them are prose or LaTeX, unless the text ends there.
         if has_content or (state == "cut_off" and _may_begin_answer(text, start.start())):
-            yield Found(text[previous_end : start.start()], node, state, reader.position)
+            yield FoundObject(text[previous_end : start.start()], node, state, reader.position)
             previous_end = reader.position
 
 
-def value_at(text: str, position: int) -> Found:
+def value_at(text: str, position: int) -> FoundObject:
     """The object or the list that opens at this position."""
     reader = _Reader(text, encodings=0)
     reader.position = position
     node, state = reader.outermost()
-    return Found("", node, state, reader.position)
+    return FoundObject("", node, state, reader.position)
 
 
 def _may_begin_answer(text: str, brace: int) -> bool:

@@ -26,7 +26,7 @@ class GuessingLimits(NamedTuple):
     items: float = 0.05
 
 
-class Target(NamedTuple):
+class NumberTarget(NamedTuple):
     truth: float | None
     tolerance: Tolerance
 
@@ -50,7 +50,7 @@ class CurveTarget(NamedTuple):
         return isinstance(answer, tuple) and self.field.measure(answer).largest <= self.tolerance.relative
 
 
-AnyTarget = Target | CurveTarget
+AnyTarget = NumberTarget | CurveTarget
 
 
 class AnswerKey(NamedTuple):
@@ -68,7 +68,7 @@ class AnswerKey(NamedTuple):
             if isinstance(field, CurveField):
                 targets[field.name] = CurveTarget(field, tolerance)
             else:
-                targets[field.name] = Target(field.truth, tolerance)
+                targets[field.name] = NumberTarget(field.truth, tolerance)
         return cls(item.family, targets, item.final_fields)
 
 
@@ -94,7 +94,7 @@ class Guesses:
     items: Hits
 
 
-def best_constant(targets: Iterable[Target]) -> float | None:
+def best_constant(targets: Iterable[NumberTarget]) -> float | None:
     """Finds the middle of the widest stretch where most targets overlap, or null if more of them are absent."""
     ends = []
     absent = 0
@@ -128,7 +128,7 @@ def best_curve(targets: Sequence[CurveTarget]) -> Points | None:
 
 
 def _best_guess(targets: Sequence[AnyTarget]) -> Constant:
-    if numbers := [target for target in targets if isinstance(target, Target)]:
+    if numbers := [target for target in targets if isinstance(target, NumberTarget)]:
         return best_constant(numbers)
     return best_curve([target for target in targets if isinstance(target, CurveTarget)])
 

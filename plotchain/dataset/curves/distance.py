@@ -42,7 +42,7 @@ def shares(values: Lengths, axis: Axis) -> Lengths:
         return np.clip((drawn - axis.drawn(axis.start)) / axis.length, -FAR_OUTSIDE, FAR_OUTSIDE)
 
 
-class Target:
+class TruthOnAxes:
     """A true curve, against which answers are measured."""
 
     def __init__(self, places: Places, shape: Shape, *, traced: bool) -> None:

@@ -23,13 +23,13 @@ SUFFIXES = (".tar", ".json")
 Part = Mapping[str, Any]
 
 
-class Picture(NamedTuple):
+class ProjectPicture(NamedTuple):
     name: str
     content: bytes
 
 
 @dataclass(frozen=True)
-class Trace:
+class ProjectCurve:
     """A dataset of a project. Its axes cover their calibration points and all that was traced on them."""
 
     name: str
@@ -38,7 +38,7 @@ class Trace:
     x_axis: Axis
     y_axis: Axis
     calibration: Calibration
-    picture: Picture | None
+    picture: ProjectPicture | None
     page: int | None
     is_marks: bool  # found by the application's detector of marks
     note: str | None
@@ -50,7 +50,7 @@ class Skipped(NamedTuple):
 
 
 class Project(NamedTuple):
-    traces: list[Trace]
+    traces: list[ProjectCurve]
     skipped: list[Skipped]
 
 
@@ -59,7 +59,7 @@ def read_project(path: Path) -> Project:
     try:
         if is_archive(content) or path.suffix.lower() != ".json":
             archive = read_archive(content)
-            pictures = [Picture(name, found) if found else None for name, found in archive.pictures]
+            pictures = [ProjectPicture(name, found) if found else None for name, found in archive.pictures]
             return _project(_parsed(archive.project), pictures)
         return _project(_parsed(content), [])
     except ValueError as error:
@@ -84,7 +84,7 @@ def _parsed(content: bytes) -> Part:
         return parse_object(content.decode("latin-1"))
 
 
-def _project(stored: Part, pictures: list[Picture | None]) -> Project:
+def _project(stored: Part, pictures: list[ProjectPicture | None]) -> Project:
     all_axes, datasets = _axes_and_datasets(stored)
     skipped = []
     # By the position of their axes. Each has its own position, its dataset and its points.
@@ -107,7 +107,7 @@ def _project(stored: Part, pictures: list[Picture | None]) -> Project:
         for position, dataset, points in group:
             picture = _picture(dataset.get("file", axes.get("file", 0)), pictures)
             page = to_number(dataset.get("page", axes.get("page")))
-            traces[position] = Trace(
+            traces[position] = ProjectCurve(
                 name=_name(dataset),
                 axes_name=_name(axes),
                 points=points,
@@ -174,7 +174,7 @@ def _points(dataset: Part, scales: Scales) -> Iterator[Point]:
         yield scales.value_at(complex(across, down))
 
 
-def _picture(file: object, pictures: list[Picture | None]) -> Picture | None:
+def _picture(file: object, pictures: list[ProjectPicture | None]) -> ProjectPicture | None:
     for position, picture in enumerate(pictures):
         if picture and file in (position, picture.name):
             return picture

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from plotchain.dataset.curves.axes import Axis, Frame, Point, Points, Shape, ordered_by_x
-from plotchain.dataset.fields.field import Answers, Field
+from plotchain.dataset.fields.field import Field, FoundAnswers
 from plotchain.dataset.fields.number import WILD_ERROR
 from plotchain.dataset.fields.verdict import Cause, CurveScore, FieldScore, Mistake
 from plotchain.dataset.tolerance import Tolerance
 
 if TYPE_CHECKING:
-    from plotchain.dataset.curves.distance import Gap, Target
+    from plotchain.dataset.curves.distance import Gap, TruthOnAxes
 
 POINTS_ASKED = 200
 
@@ -104,7 +104,7 @@ class CurveField(Field):
             return points
         return tuple(points[position] for position in corners(self._target().places, share))
 
-    def judge(self, answers: Answers, tolerance: Tolerance) -> FieldScore:
+    def judge(self, answers: FoundAnswers, tolerance: Tolerance) -> FieldScore:
         given = answers.values[self.name]
         answer = tuple(map(tuple, given)) if given else None
         if self.truth is None or answer is None:
@@ -144,14 +144,14 @@ class CurveField(Field):
         }
         return {"curve": curve, "relative_tolerance": self.truth and float(tolerance.relative)}
 
-    def _target(self) -> "Target":
-        from plotchain.dataset.curves.distance import Target, placed
+    def _target(self) -> "TruthOnAxes":
+        from plotchain.dataset.curves.distance import TruthOnAxes, placed
 
         if self.truth is None:
             raise ValueError(f"the plot does not show {self.name}, so nothing can be measured")
-        return Target(placed(self.truth.points, self.x_axis, self.y_axis), self.shape, traced=self.truth.traced)
+        return TruthOnAxes(placed(self.truth.points, self.x_axis, self.y_axis), self.shape, traced=self.truth.traced)
 
-    def _unmeasured(self, answer: Points | None, answers: Answers, tolerance: Tolerance) -> FieldScore:
+    def _unmeasured(self, answer: Points | None, answers: FoundAnswers, tolerance: Tolerance) -> FieldScore:
         abstained = self.name in answers.nulls
         cause: Cause | None = "no_answer"
         summary = ""

@@ -9,7 +9,7 @@ import numpy as np
 
 from plotchain._util.text import clip
 from plotchain.dataset.curves.axes import Axis, Points
-from plotchain.dataset.curves.distance import Target, placed, shares
+from plotchain.dataset.curves.distance import TruthOnAxes, placed, shares
 from plotchain.dataset.curves.polyline import Lengths, Places, distances_to_line
 from plotchain.dataset.fields.verdict import Mistake
 
@@ -27,7 +27,7 @@ class Miss:
     """A wrong answer, and what it is compared with. `reach` is the tolerance, as a share of the axes."""
 
     answer: Points
-    target: Target
+    target: TruthOnAxes
     x_axis: Axis
     y_axis: Axis
     reach: float
@@ -37,7 +37,7 @@ class Miss:
         places = placed(self.answer, self.x_axis, self.y_axis)
         for name, points in self.others.items():
             other = placed(points, self.x_axis, self.y_axis)
-            if self._passes(places, Target(other, self.target.shape, traced=self.target.traced)):
+            if self._passes(places, TruthOnAxes(other, self.target.shape, traced=self.target.traced)):
                 return Explanation("other_curve", f"The answer follows another curve, {clip(name, _LONGEST_NAME)}.")
         for explanation, changed in self._slips():
             if self._passes(changed, self.target):
@@ -63,10 +63,10 @@ class Miss:
             return tuple(point for point in self.answer if self.x_axis.has(point[0]))
         return self.answer
 
-    def _passes(self, places: Places, target: Target) -> bool:
+    def _passes(self, places: Places, target: TruthOnAxes) -> bool:
         return self._spans(places, target) and target.is_met_by(places, self.reach)
 
-    def _spans(self, places: Places, target: Target) -> bool:
+    def _spans(self, places: Places, target: TruthOnAxes) -> bool:
         """A quick test that most wrong answers fail: a right one reaches as far as the truth on every side.
 
         It reaches no further either, unless a person stopped tracing a line early.

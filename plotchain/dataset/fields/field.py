@@ -9,7 +9,7 @@ from plotchain.dataset.fields.verdict import FieldScore
 from plotchain.dataset.tolerance import Tolerance
 
 
-class Answers(Protocol):
+class FoundAnswers(Protocol):
     """What the parser found in a reply, by field name."""
 
     @property
@@ -49,7 +49,7 @@ class Field(ABC):
         return self.strict if policy == "strict" else self.plotread
 
     @abstractmethod
-    def judge(self, answers: Answers, tolerance: Tolerance) -> FieldScore:
+    def judge(self, answers: FoundAnswers, tolerance: Tolerance) -> FieldScore:
         """Takes the field's value out of a reply, and gives its verdict, error and diagnosis."""
 
     @abstractmethod

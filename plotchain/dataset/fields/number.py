@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from plotchain._util.reading import to_number
 from plotchain.dataset import formulas
-from plotchain.dataset.fields.field import Answers, Field
+from plotchain.dataset.fields.field import Field, FoundAnswers
 from plotchain.dataset.fields.verdict import Cause, FieldScore, Mistake
 from plotchain.dataset.tolerance import Tolerance
 
@@ -46,7 +46,7 @@ class NumberField(Field):
         )
         return field, Tolerance(columns["absolute_tolerance"] or 0, columns["relative_tolerance"] or 0)
 
-    def judge(self, answers: Answers, tolerance: Tolerance) -> FieldScore:
+    def judge(self, answers: FoundAnswers, tolerance: Tolerance) -> FieldScore:
         answer: float | None = answers.values[self.name]
         abstained = self.name in answers.nulls
         passed = abstained and self.truth is None
@@ -118,7 +118,7 @@ class NumberField(Field):
     def _agrees(self, value: float, target: float, tolerance: Tolerance, *, raw_floats: bool = False) -> bool:
         return tolerance.accepts(self._nearest(value, target), target, raw_floats=raw_floats)
 
-    def _cause(self, answers: Answers, tolerance: Tolerance) -> Cause:
+    def _cause(self, answers: FoundAnswers, tolerance: Tolerance) -> Cause:
         """Why the field was missed. Its derivation, applied to the model's own reads, shows a miscalculation."""
         answer = answers.values[self.name]
         if answer is None:

@@ -21,7 +21,7 @@ class Cell:
 
 
 @dataclass
-class Sheet:
+class FilledSheet:
     """The filled cells by row and column, which count from 1."""
 
     path: Path

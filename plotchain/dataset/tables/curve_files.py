@@ -10,7 +10,7 @@ from pathlib import Path
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import printable, quoted, suggestion
 from plotchain.dataset.curves.axes import Points
-from plotchain.dataset.tables.cells import Cell, Sheet
+from plotchain.dataset.tables.cells import Cell, FilledSheet
 from plotchain.dataset.tables.files import read_sheets
 from plotchain.dataset.tables.numbers import Notation
 from plotchain.dataset.tables.rows import FORMULA_ERROR, TOTAL
@@ -123,7 +123,7 @@ def _loosely(name: str) -> str:
     return name.casefold().replace(", ", ",")  # A file of cells does not keep the space after a comma.
 
 
-def _exported_datasets(sheet: Sheet) -> list[tuple[str, _Layout]]:
+def _exported_datasets(sheet: FilledSheet) -> list[tuple[str, _Layout]]:
     """The curves of a wpd_datasets.csv: a row of names, and then X, Y for each."""
     for row in list(sheet.rows)[1:_LINES_THAT_TELL_A_SEPARATOR]:
         texts = [cell.text for cell in sheet.rows[row].values()]
@@ -148,7 +148,7 @@ def _dataset_names(cells: Cells) -> list[str]:
     return names
 
 
-def _first_point_row(sheet: Sheet) -> int:
+def _first_point_row(sheet: FilledSheet) -> int:
     """0 if there is none. A row that is nearly a point counts, so that a slip in it is reported and not skipped."""
     layouts = Counter(tuple(numeric) for cells in sheet.rows.values() if len(numeric := _numeric(cells)) > 1)
     if not layouts:

@@ -18,7 +18,7 @@ from plotchain.dataset.curve_lines import BadPoint, check_points
 from plotchain.dataset.curves.axes import Axis, Frame, Point, Points, Shape
 from plotchain.dataset.curves.calibration import Calibration
 from plotchain.dataset.curves.shapes import likely_shape
-from plotchain.dataset.digitiser.project import SUFFIXES, Trace, read_project, traced_size
+from plotchain.dataset.digitiser.project import SUFFIXES, ProjectCurve, read_project, traced_size
 from plotchain.dataset.fields.curve import curve_definition
 from plotchain.dataset.tables import curve_cells
 from plotchain.dataset.tables.curve_files import CurveFile, position_of
@@ -43,7 +43,7 @@ class RowCurve:
     tolerance: float = 0.0
     calibration: Calibration | None = None
     frame: Frame | None = None
-    trace: Trace | None = None
+    trace: ProjectCurve | None = None
     place: str = ""  # the file, for messages
     lines: list[int] = field(default_factory=list)
     others: dict[str, Points] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from plotchain._util import limits
 from plotchain._util.errors import PlotChainError
-from plotchain.dataset.tables.cells import Cell, Sheet
+from plotchain.dataset.tables.cells import Cell, FilledSheet
 from plotchain.dataset.tables.header import find_header
 
 _SEPARATORS = ",;\t|"
@@ -41,7 +41,7 @@ class _Lines:
         return skipped
 
 
-def read_delimited(path: Path, text: str, choose_separator: Callable[[list[str]], str] | None = None) -> Sheet:
+def read_delimited(path: Path, text: str, choose_separator: Callable[[list[str]], str] | None = None) -> FilledSheet:
     text = text.replace("\ufeff", "").rstrip("\x1a")
     for line_end in ("\r\r\n", "\r\n", "\r"):
         text = text.replace(line_end, "\n")
@@ -66,7 +66,7 @@ def _filled_lines(text: str) -> Iterator[str]:
 
 
 def _columns_found(path: Path, lines: list[str], separator: str) -> int:
-    sheet = Sheet(path)
+    sheet = FilledSheet(path)
     for number, line in enumerate(lines, start=1):
         try:
             sheet.add_row(number, _cells(next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
@@ -75,8 +75,8 @@ def _columns_found(path: Path, lines: list[str], separator: str) -> int:
     return len(find_header(sheet).columns)
 
 
-def _sheet(path: Path, text: str, separator: str) -> Sheet:
-    sheet = Sheet(path, separator=separator)
+def _sheet(path: Path, text: str, separator: str) -> FilledSheet:
+    sheet = FilledSheet(path, separator=separator)
     lines = _Lines(text, separator)
     row = 1 + lines.skip_empty_rows()
     start = lines.position

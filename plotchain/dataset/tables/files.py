@@ -5,13 +5,13 @@ from pathlib import Path
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import read_bytes
-from plotchain.dataset.tables.cells import Sheet
+from plotchain.dataset.tables.cells import FilledSheet
 from plotchain.dataset.tables.delimited import read_delimited
 
 
 def read_sheets(
     path: Path, choose_separator: Callable[[list[str]], str] | None = None
-) -> tuple[list[Sheet], list[str]]:
+) -> tuple[list[FilledSheet], list[str]]:
     """The file's sheets, and notices. Programs that export for Excel give either suffix to either kind of file.
 
     `choose_separator` gets the first lines of a text. Without it, the separator is the one that gives a table's header.

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from plotchain.dataset.tables.cells import Cell, Sheet
+from plotchain.dataset.tables.cells import Cell, FilledSheet
 
 REQUIRED = ("image", "question", "value", "tolerance")
 OPTIONAL = ("unit", "id", "field", "family", "difficulty", "period")
@@ -15,7 +15,7 @@ _PLURALS = {f"{name[:-1]}ies" if name.endswith("y") else f"{name}s": name for na
 
 
 @dataclass(frozen=True)
-class Header:
+class HeaderRow:
     row: int
     columns: dict[str, list[int]]  # more than one where a name is repeated
 
@@ -30,11 +30,11 @@ class Header:
         return [name for name in self.needed if name not in self.columns]
 
 
-def find_header(sheet: Sheet) -> Header:
+def find_header(sheet: FilledSheet) -> HeaderRow:
     """The first row that has every required name, or else the one that comes closest."""
-    best = Header(1, {})
+    best = HeaderRow(1, {})
     for row, cells in sheet.rows.items():
-        header = Header(row, named_columns(cells))
+        header = HeaderRow(row, named_columns(cells))
         if not header.missing:
             return header
         if len(header.missing) < len(best.missing):

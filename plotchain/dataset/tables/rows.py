@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from plotchain._util import limits
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import quoted
-from plotchain.dataset.tables.cells import Cell, Sheet
-from plotchain.dataset.tables.header import OF_A_CURVE, OF_A_VIEW, Header, find_header, named_columns
+from plotchain.dataset.tables.cells import Cell, FilledSheet
+from plotchain.dataset.tables.header import OF_A_CURVE, OF_A_VIEW, HeaderRow, find_header, named_columns
 
 _PICTURE = re.compile(r"\.(png|jpe?g|webp|tiff?|bmp|hei[cf]|pdf)$", re.IGNORECASE)
 TOTAL = re.compile(r"((grand |sub)?totals?|sum|count|average|mean):?", re.IGNORECASE)
@@ -21,7 +21,7 @@ FORMULA_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 
 @dataclass(eq=False)
 class Row:
-    sheet: Sheet
+    sheet: FilledSheet
     number: int
     columns: dict[str, int]
     own_headings: dict[int, str]  # of the user's own columns
@@ -54,7 +54,7 @@ class Row:
         return self.columns.get(name) or self.columns.get("curve") or self.columns["question"]
 
 
-def question_rows(sheets: Sequence[Sheet]) -> list[Row]:
+def question_rows(sheets: Sequence[FilledSheet]) -> list[Row]:
     """From every sheet that has the header. One that lacks a single column was meant to have it."""
     headers = [(sheet, find_header(sheet)) for sheet in sheets]
     tables = [(sheet, header) for sheet, header in headers if len(header.missing) <= 1]
@@ -76,7 +76,7 @@ def _unify_case(rows: Sequence[Row], label: str) -> None:
             row.sheet.rows[row.number][row.columns[label]] = Cell(usual[text.casefold()])
 
 
-def _header_problems(sheet: Sheet, header: Header) -> Iterator[str]:
+def _header_problems(sheet: FilledSheet, header: HeaderRow) -> Iterator[str]:
     if header.missing:
         found = [cell.text for cell in sheet.rows.get(header.row, {}).values()]
         problem = f"no column is named {' or '.join(map(quoted, header.missing))}"
@@ -90,7 +90,7 @@ def _header_problems(sheet: Sheet, header: Header) -> Iterator[str]:
             yield sheet.message(header.row, column, f"a second column is named {quoted(name)}; rename one")
 
 
-def _rows_below(sheet: Sheet, header: Header) -> list[Row]:
+def _rows_below(sheet: FilledSheet, header: HeaderRow) -> list[Row]:
     columns = {name: found[0] for name, found in header.columns.items()}
     headings = sheet.rows[header.row]
     rows = []
@@ -99,7 +99,7 @@ def _rows_below(sheet: Sheet, header: Header) -> list[Row]:
         if number <= header.row:
             continue
         named = named_columns(cells)
-        if not Header(number, named).missing:  # Tables were joined, each with its header.
+        if not HeaderRow(number, named).missing:  # Tables were joined, each with its header.
             columns = {name: found[0] for name, found in named.items()}
             headings = cells
         elif not _is_note(row := _row(sheet, number, columns, headings)):
@@ -114,7 +114,7 @@ def _rows_below(sheet: Sheet, header: Header) -> list[Row]:
     return rows
 
 
-def _row(sheet: Sheet, number: int, columns: dict[str, int], headings: dict[int, Cell]) -> Row:
+def _row(sheet: FilledSheet, number: int, columns: dict[str, int], headings: dict[int, Cell]) -> Row:
     """The columns for which the row has no use are the user's own, such as the page that a PNG was taken from."""
     row = Row(sheet, number, columns, {})
     unused: set[str] = set()

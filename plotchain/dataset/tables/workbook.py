@@ -21,7 +21,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from plotchain._util import limits
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import printable
-from plotchain.dataset.tables.cells import Cell, Sheet
+from plotchain.dataset.tables.cells import Cell, FilledSheet
 from plotchain.dataset.tables.shown import cell_as_shown
 
 # Strict Open XML is the usual format under other namespaces.
@@ -66,7 +66,7 @@ class _CellParser(WorkSheetParser):
         return super().parse_cell(element) | extras
 
 
-def read_workbook(path: Path, content: bytes) -> list[Sheet]:
+def read_workbook(path: Path, content: bytes) -> list[FilledSheet]:
     try:
         with warnings.catch_warnings(action="ignore"):
             return _Workbook(content).visible_sheets(path)
@@ -89,19 +89,19 @@ class _Workbook:
         settings = self._package.read(self._reader.parser.workbook_part_name)
         self._is_uncalculated = bool(_ASKS_FOR_CALCULATION.search(settings))
 
-    def visible_sheets(self, path: Path) -> list[Sheet]:
+    def visible_sheets(self, path: Path) -> list[FilledSheet]:
         parts = {
             sheet.name: relation.target
             for sheet, relation in self._reader.parser.find_sheets()
             if sheet.state == "visible" and "chartsheet" not in relation.Type
         }
         has_pictures = any("/media/" in name for name in self._package.namelist())
-        sheets = [Sheet(path, name if len(parts) > 1 else "", has_pictures=has_pictures) for name in parts]
+        sheets = [FilledSheet(path, name if len(parts) > 1 else "", has_pictures=has_pictures) for name in parts]
         for sheet, part in zip(sheets, parts.values(), strict=True):
             self._fill(sheet, part)
         return sheets
 
-    def _fill(self, sheet: Sheet, part: str) -> None:
+    def _fill(self, sheet: FilledSheet, part: str) -> None:
         # A formatted column stores a million empty cells, and dropping them is much quicker than parsing them.
         content = _EMPTY_CELLS.sub(b"", _EMPTY_ROWS.sub(b"", self._package.read(part)))
         parser = _CellParser(
@@ -136,7 +136,7 @@ class _Workbook:
         return str(self._book._number_formats[number - BUILTIN_FORMATS_MAX_SIZE])
 
 
-def _spread_merged_cells(sheet: Sheet, ranges: list[CellRange]) -> None:
+def _spread_merged_cells(sheet: FilledSheet, ranges: list[CellRange]) -> None:
     """A merged cell hides what lies under it, and counts in each of its rows that holds anything else."""
     filled_rows = list(sheet.rows)
     shown = []

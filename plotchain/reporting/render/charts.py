@@ -20,7 +20,7 @@ from plotchain.reporting.render.comparison_tables import difficulties
 from plotchain.reporting.render.tables import difficulty_kind, difficulty_view
 from plotchain.reporting.render.wording import scale_name
 from plotchain.reporting.schema import Rate
-from plotchain.reporting.trend import Point
+from plotchain.reporting.trend import TrendRun
 
 SOFTWARE = "PlotChain"
 _STYLE = {
@@ -85,7 +85,7 @@ def draw_all(standings: Sequence[Standing]) -> dict[str, Chart | None]:
     return {name: _rendered(*size, draw) if has_data else None for name, (has_data, size, draw) in drawings.items()}
 
 
-def draw_trend(runs: Sequence[Point]) -> Chart:
+def draw_trend(runs: Sequence[TrendRun]) -> Chart:
     def draw(axes: Axes) -> None:
         found = [run["items"] for run in runs]
         whiskers = np.transpose(list(map(_whiskers, found)))
@@ -102,7 +102,7 @@ def draw_trend(runs: Sequence[Point]) -> Chart:
     return _rendered(7.5, 4.2, draw)
 
 
-def _run_labels(runs: Sequence[Point]) -> list[str]:
+def _run_labels(runs: Sequence[TrendRun]) -> list[str]:
     """The shortest that tells the runs apart."""
     days = [(run["date"] or "")[:10] for run in runs]
     takes = [run["take"] for run in runs]

@@ -10,7 +10,7 @@ from plotchain.reporting.precision import SCALES
 from plotchain.reporting.rates import difficulty_order
 from plotchain.reporting.render import findings, tables, tool_gains, wording
 from plotchain.reporting.render.comparison_findings import has_unshared_items, own_rate, runs_as_given
-from plotchain.reporting.render.tables import Cell, Table, View, count_cell, rate_cell
+from plotchain.reporting.render.tables import Table, TableCell, View, count_cell, rate_cell
 from plotchain.reporting.schema import Rate, Share
 
 _STANDING_HEADER = [
@@ -66,7 +66,7 @@ def family_tables(comparison: Comparison) -> list[Table]:
     standings = comparison["leaderboard"]
     names = sorted({name for run in standings for name in run["families"]})
     rates = _by_group("family", names, standings, lambda run: run["families"])
-    rows = [[Cell(name), *(_family_error(run, name) for run in standings)] for name in names]
+    rows = [[TableCell(name), *(_family_error(run, name) for run in standings)] for name in names]
     note = "The median error in tolerances, and then the 90th percentile."
     errors = Table("family-errors", "Errors by family", note, rates.header, rows, "by-run")
     fields = Table(
@@ -84,16 +84,16 @@ def family_tables(comparison: Comparison) -> list[Table]:
     ]
 
 
-def _family_fields_row(family: str, standings: Sequence[Standing]) -> list[Cell]:
+def _family_fields_row(family: str, standings: Sequence[Standing]) -> list[TableCell]:
     found = [run["family_fields"].get(family) for run in standings]
     cells = []
     for run, rate in zip(standings, found, strict=True):
         cell = rate_cell(rate, _alone(run, family=family))
         cells.append(cell._replace(text=percent(rate["rate"])) if rate and cell.text else cell)
-    return [Cell(family), *_with_the_best_marked(cells, found)]
+    return [TableCell(family), *_with_the_best_marked(cells, found)]
 
 
-def _with_the_best_marked(cells: Sequence[Cell], rates: Sequence[Rate | None]) -> list[Cell]:
+def _with_the_best_marked(cells: Sequence[TableCell], rates: Sequence[Rate | None]) -> list[TableCell]:
     """Where all are equal, none is the best. Nor is a run that was asked half as much as another, or less."""
     most = max((rate["total"] for rate in rates if rate), default=0)
     shares = [rate["rate"] if rate and 2 * rate["total"] > most else None for rate in rates]
@@ -130,17 +130,17 @@ def candidates(comparison: Comparison) -> Table:
     return Table("leaderboard", "Candidates", "", ["Candidate", *_STANDING_HEADER], rows)
 
 
-def _standing_row(run: Standing, passed: Rate) -> list[Cell]:
+def _standing_row(run: Standing, passed: Rate) -> list[TableCell]:
     cost = run["cost_per_item_usd"]
     is_all = passed["total"] == run["totals"]["items"]["total"]
     return [
-        Cell(run["name"], note="" if run["model"] in run["name"] else run["model"]),
-        Cell(percent(passed["rate"]), style="strong"),
-        Cell(wording.fraction(passed), _alone(run, outcome="passing") if is_all else None),
-        Cell(wording.interval(passed)),
-        Cell(wording.error_bound(run["relative_errors"], run["curve_errors"])),
-        Cell(wording.seconds(run["mean_latency_s"])),
-        Cell(dollars(None if cost is None else 1000 * cost)),
+        TableCell(run["name"], note="" if run["model"] in run["name"] else run["model"]),
+        TableCell(percent(passed["rate"]), style="strong"),
+        TableCell(wording.fraction(passed), _alone(run, outcome="passing") if is_all else None),
+        TableCell(wording.interval(passed)),
+        TableCell(wording.error_bound(run["relative_errors"], run["curve_errors"])),
+        TableCell(wording.seconds(run["mean_latency_s"])),
+        TableCell(dollars(None if cost is None else 1000 * cost)),
     ]
 
 
@@ -156,7 +156,9 @@ def _fields(standings: Sequence[Standing]) -> Table:
     for run in standings:
         totals = cast(dict[str, Rate], run["totals"])
         found = (totals[key] for key in kinds.values())
-        rows.append([Cell(run["name"]), *(Cell(percent(rate["rate"]), note=wording.fraction(rate)) for rate in found)])
+        rows.append(
+            [TableCell(run["name"]), *(TableCell(percent(rate["rate"]), note=wording.fraction(rate)) for rate in found)]
+        )
     note = "The share that passed, counted value by value. An item passes only if all its final fields do."
     return Table("fields", "Fields passed", note, ["Run", *kinds], rows)
 
@@ -171,24 +173,24 @@ def _pairs(pairs: Sequence[Pair]) -> Table:
     return Table("pairs", "Paired tests", note, header, list(map(_pair_row, pairs)))
 
 
-def _pair_row(pair: Pair) -> list[Cell]:
+def _pair_row(pair: Pair) -> list[TableCell]:
     view = {"against": pair["first"], "run": pair["second"]}
     errors = pair["precision"]
-    verdict = Cell("not proven")
+    verdict = TableCell("not proven")
     if pair["significant"]:
-        verdict = Cell("more", style="rose") if pair["change_points"] > 0 else Cell("fewer", style="fell")
-    ratio = Cell(wording.error_ratio(errors) if errors else "n/a")
+        verdict = TableCell("more", style="rose") if pair["change_points"] > 0 else TableCell("fewer", style="fell")
+    ratio = TableCell(wording.error_ratio(errors) if errors else "n/a")
     if errors and errors["significant"]:
         style, note = ("fell", "larger") if errors["ratio"] > 1 else ("rose", "smaller")
         ratio = ratio._replace(style=style, note=note)
     return [
-        Cell(f"{pair['first']} → {pair['second']}"),
+        TableCell(f"{pair['first']} → {pair['second']}"),
         verdict,
         count_cell(pair["lost"], view | {"outcome": "lost"}),
         count_cell(pair["gained"], view | {"outcome": "gained"}),
-        Cell(f"{pair['change_points']:+z.1f}"),
-        Cell(" to ".join(f"{end:+z.1f}" for end in pair["ci95_points"])),
-        *(Cell(f"{p:.2g}") for p in (pair["p"], pair["p_holm"])),
+        TableCell(f"{pair['change_points']:+z.1f}"),
+        TableCell(" to ".join(f"{end:+z.1f}" for end in pair["ci95_points"])),
+        *(TableCell(f"{p:.2g}") for p in (pair["p"], pair["p_holm"])),
         ratio,
     ]
 
@@ -197,9 +199,9 @@ def _suspects(comparison: Comparison) -> Table:
     runs = runs_as_given(comparison)
     rows = [
         [
-            Cell(suspect["id"]),
-            Cell(suspect["field"], _alone(runs[0], search=suspect["id"], item=suspect["id"])),
-            *(Cell(figure(value)) for value in (suspect["truth"], *suspect["answers"])),
+            TableCell(suspect["id"]),
+            TableCell(suspect["field"], _alone(runs[0], search=suspect["id"], item=suspect["id"])),
+            *(TableCell(figure(value)) for value in (suspect["truth"], *suspect["answers"])),
         ]
         for suspect in comparison["suspect_truths"]
     ]
@@ -218,9 +220,9 @@ def _suspects(comparison: Comparison) -> Table:
 def _errors(standings: Sequence[Standing]) -> Table:
     rows = [
         [
-            Cell(run["name"]),
+            TableCell(run["name"]),
             *tables.error_cells(run["precision"], _alone(run)),
-            *(Cell(percent(step["items"])) for step in run["precision"]["pass_rates"]),
+            *(TableCell(percent(step["items"])) for step in run["precision"]["pass_rates"]),
         ]
         for run in standings
     ]
@@ -238,17 +240,17 @@ def _by_group(
         found = [rates(run).get(name) for run in standings]
         cells = [rate_cell(rate, _alone(run, **view)) for run, rate in zip(standings, found, strict=True)]
         cells = _with_the_best_marked(cells, found)
-        rows.append([Cell(tables.group_name(name) if "level" in view else name), *cells])
+        rows.append([TableCell(tables.group_name(name) if "level" in view else name), *cells])
     header = [kind.capitalize(), *(run["name"] for run in standings)]
     return Table(f"by-{kind}", f"By {kind}", "Items passed. ★ marks the best of a row.", header, rows, "by-run")
 
 
-def _family_error(run: Standing, family: str) -> Cell:
+def _family_error(run: Standing, family: str) -> TableCell:
     sizes = run["precision"]["families"].get(family)
     if not (sizes and sizes["fields"]):
-        return Cell("")
+        return TableCell("")
     view = _alone(run, family=family, sort="error")
-    return Cell(wording.error_size(sizes["median_error"]), view, note=wording.error_size(sizes["p90_error"]))
+    return TableCell(wording.error_size(sizes["median_error"]), view, note=wording.error_size(sizes["p90_error"]))
 
 
 def _misses(standings: Sequence[Standing]) -> Table:
@@ -256,7 +258,7 @@ def _misses(standings: Sequence[Standing]) -> Table:
     columns = list(map(_miss_cells, standings))
     kinds = dict.fromkeys(kind for column in columns for kind in column)
     rows = [
-        [Cell(kind), *(column.get(kind, Cell("n/a", style="zero")) for column in columns)]
+        [TableCell(kind), *(column.get(kind, TableCell("n/a", style="zero")) for column in columns)]
         for kind in kinds
         if any(kind in column and column[kind].text != "0" for column in columns)
     ]
@@ -269,7 +271,7 @@ def _name_with_repeats(run: Standing) -> str:
     return f"{run['name']}, {repeats} repeats" if repeats > 1 else run["name"]
 
 
-def _miss_cells(run: Standing) -> dict[str, Cell]:
+def _miss_cells(run: Standing) -> dict[str, TableCell]:
     cells = {}
     if causes := run["causes"]:
         for cause, number in findings.cause_counts(causes, run["probe"]).items():
@@ -285,6 +287,6 @@ def _miss_cells(run: Standing) -> dict[str, Cell]:
     return cells
 
 
-def _share_cell(share: Share, view: View) -> Cell:
+def _share_cell(share: Share, view: View) -> TableCell:
     cell = count_cell(share["count"], view)
     return cell._replace(text=f"{share['count']}/{share['total']}") if share["total"] else cell

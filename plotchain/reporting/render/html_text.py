@@ -7,7 +7,7 @@ from markupsafe import Markup, escape
 
 from plotchain._util.text import printable
 from plotchain.reporting.render import terms
-from plotchain.reporting.render.tables import Cell, View, address
+from plotchain.reporting.render.tables import TableCell, View, address
 from plotchain.reporting.render.wording import COMMAND
 
 _TERM_OR_COMMAND = re.compile(f"(?P<command>{COMMAND})|(?P<flag>--[a-z][\\w=./-]*\\w)|{terms.ANY_TERM}", re.IGNORECASE)
@@ -50,14 +50,14 @@ def _with_terms(text: str) -> Markup:
     return Markup().join([*pieces, text[end:]])
 
 
-def cells(row: Iterable[Cell]) -> Markup:
+def cells(row: Iterable[TableCell]) -> Markup:
     name, *others = row
     heading = _content(name._replace(view=None)).replace("_", Markup("_<wbr>"))
     data = (Markup('<td class="{}">{}</td>').format(cell.style, _content(cell)) for cell in others)
     return Markup('<th scope="row">{}</th>{}').format(heading, Markup().join(data))
 
 
-def _content(cell: Cell) -> Markup:
+def _content(cell: TableCell) -> Markup:
     text = "\n".join(map(printable, cell.text.replace("\r\n", "\n").expandtabs(4).split("\n")))
     content = escape(text) if cell.view is None else _link(text, cell.view)
     return content + Markup("<small>{}</small>").format(printable(cell.note)) if cell.note else content

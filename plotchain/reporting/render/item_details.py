@@ -27,7 +27,7 @@ class ShownField(NamedTuple):
     truth: float | str | None
     allowed: tuple[float, float] | None
     checkpoint: bool
-    marks: marks.Marks | None
+    marks: marks.NumberMarks | None
     curve: Mapping[str, Any] | None
     answer: float | str | None = None
     error: float | None = None

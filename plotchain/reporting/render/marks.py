@@ -20,7 +20,7 @@ _FARTHEST_PIXEL = 1e6
 _LARGEST_GAP_IN_A_RING = 0.1
 
 
-class Marks(NamedTuple):
+class NumberMarks(NamedTuple):
     """`place` is the spot that is asked about. It is given where it is not the truth's, as for a colour.
 
     An answer beyond the scale is at its end, and `heading` is then the angle in which it left, in degrees.
@@ -33,7 +33,7 @@ class Marks(NamedTuple):
     heading: float | None
 
 
-class Read(NamedTuple):
+class PlacedRead(NamedTuple):
     """`scale` is empty, or has two stops or more in rising order. On it, values one `period` apart are the same."""
 
     place: Point | None
@@ -43,14 +43,14 @@ class Read(NamedTuple):
 
     def marks(
         self, truth: float | Points | None, answer: float | Points | None, allowed: tuple[float, float] | None
-    ) -> Marks:
+    ) -> NumberMarks:
         if not self.scale or isinstance(truth, tuple) or isinstance(answer, tuple):
-            return Marks(None, None if truth is None else self.place, [], None, None)
+            return NumberMarks(None, None if truth is None else self.place, [], None, None)
         if answer is not None:
             answer = self._wrapped(answer)
         on_scale = truth is not None and self.values[0] <= truth <= self.values[-1]
         at_truth = self._at(truth) if truth is not None and on_scale else None
-        return Marks(
+        return NumberMarks(
             None if self.place == at_truth else self.place,
             at_truth,
             self._between(*allowed) if allowed and on_scale else [],
@@ -81,7 +81,7 @@ class Read(NamedTuple):
         return round(math.degrees(math.atan2(y1 - y0, x1 - x0)))
 
 
-def reads_of(item: Item) -> dict[str, Read]:
+def reads_of(item: Item) -> dict[str, PlacedRead]:
     if not item.reads:
         return {name: _read(own["place"], own["scale"]) for name, own in places.reads_of(item).items()}
     written = ((field, own) for field in item.asked if isinstance(own := item.reads.get(field.name), dict))
@@ -89,7 +89,7 @@ def reads_of(item: Item) -> dict[str, Read]:
     return {name: read for name, read in reads.items() if read.place or read.scale}
 
 
-def _with_period(read: Read, field: NumberField) -> Read:
+def _with_period(read: PlacedRead, field: NumberField) -> PlacedRead:
     """The scale of a polar plot is a ring, so an angle that is beyond one end comes in at the other."""
     turn = field.period or full_turn(field.name, field.unit)
     if not (turn and read.scale):
@@ -104,15 +104,15 @@ def _with_period(read: Read, field: NumberField) -> Read:
     return _read(read.place, [*read.scale, *closing])._replace(period=turn)
 
 
-def _checked(written: Mapping[str, Any]) -> Read:
+def _checked(written: Mapping[str, Any]) -> PlacedRead:
     """A dataset's `reads` are not checked when it loads, so whatever is malformed is left out here."""
     place, scale = written.get("place"), written.get("scale", [])
     stops = sorted(scale) if _are_points(scale, 3) else []
     return _read(place if _are_points([place], 2) else None, stops if stops and stops[0][0] < stops[-1][0] else [])
 
 
-def _read(place: Sequence[float] | None, scale: list[Stop]) -> Read:
-    return Read(_rounded(*place) if place else None, scale, [stop[0] for stop in scale])
+def _read(place: Sequence[float] | None, scale: list[Stop]) -> PlacedRead:
+    return PlacedRead(_rounded(*place) if place else None, scale, [stop[0] for stop in scale])
 
 
 def _are_points(rows: object, length: int) -> bool:

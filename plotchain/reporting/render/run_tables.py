@@ -6,7 +6,7 @@ from plotchain._util.text import percent
 from plotchain.reporting import rates, relative_errors
 from plotchain.reporting.naming import EXPERIMENT, settings_without_texts
 from plotchain.reporting.render import findings, tables, wording
-from plotchain.reporting.render.tables import Cell, Table, View, count_cell, rate_cell
+from plotchain.reporting.render.tables import Table, TableCell, View, count_cell, rate_cell
 from plotchain.reporting.schema import Change, ItemEntry, Rate, Report, Totals
 
 _CAUSE_NOTES = {
@@ -50,7 +50,7 @@ def errors(report: Report) -> Table:
     groups = [(name, {"family": name}, bounds[name], own) for name, own in sizes["families"].items()]
     if groups[1:]:
         groups.append(("all", {}, _error_bound(report["items"]), sizes))
-    rows = [[Cell(name), Cell(bound), *tables.error_cells(own, view)] for name, view, bound, own in groups]
+    rows = [[TableCell(name), TableCell(bound), *tables.error_cells(own, view)] for name, view, bound, own in groups]
     header = ["Kind of plot", wording.ERROR_BOUND, *tables.ERROR_HEADER]
     return Table("errors", "Size of errors", tables.ERROR_NOTE, header, rows, "summed" if groups[1:] else "")
 
@@ -64,27 +64,27 @@ def _by_difficulty(items: list[ItemEntry]) -> dict[str, Rate]:
 
 
 def _family_row(
-    name: str, view: View, totals: Totals, by_level: list[Cell], change: Change | None, is_gated: bool
-) -> list[Cell]:
+    name: str, view: View, totals: Totals, by_level: list[TableCell], change: Change | None, is_gated: bool
+) -> list[TableCell]:
     cells = [rate_cell(totals["items"], view)]
     if change:
         lost = count_cell(change["lost"], {**view, "outcome": "newly failing"})
         gained = count_cell(change["gained"], {**view, "outcome": "newly passing"})
         cells = [_change_cell(change, view), *cells, lost, gained]
     elif is_gated:
-        cells = [Cell(""), *cells, Cell(""), Cell("")]
-    return [Cell(name), *cells, *by_level]
+        cells = [TableCell(""), *cells, TableCell(""), TableCell("")]
+    return [TableCell(name), *cells, *by_level]
 
 
-def _change_cell(change: Change, view: View) -> Cell:
+def _change_cell(change: Change, view: View) -> TableCell:
     net = rates.tidy(change["gained"] - change["lost"])
     if not net:
-        return Cell("0", style="zero")
+        return TableCell("0", style="zero")
     changed = {**view, "outcome": "different"}
     if net > 0:
-        return Cell(f"+{wording.count(net)}", changed, "rose")
+        return TableCell(f"+{wording.count(net)}", changed, "rose")
     style, note = ("fell significant", "significant") if change["significant"] else ("fell", "")
-    return Cell(wording.count(net), changed, style, note)
+    return TableCell(wording.count(net), changed, style, note)
 
 
 def groups(report: Report) -> list[Table]:
@@ -107,8 +107,8 @@ def _group_table(kind: str, grouped: Mapping[str, Totals]) -> Table:
     for name, totals in grouped.items():
         view = {"look": name} if kind == "look" else tables.difficulty_view(name)
         items = totals["items"]
-        cells = [Cell(percent(items["rate"])), rate_cell(items, view), Cell(wording.interval(items))]
-        rows.append([Cell(tables.group_name(name)), *cells])
+        cells = [TableCell(percent(items["rate"])), rate_cell(items, view), TableCell(wording.interval(items))]
+        rows.append([TableCell(tables.group_name(name)), *cells])
     return Table(f"by-{kind}", f"By {kind}", "", [kind.capitalize(), "Rate", "Passed", "95% interval"], rows)
 
 
@@ -124,7 +124,7 @@ def causes(report: Report) -> Table:
             by_cause = [count_cell(counts[cause], view | {"cause": cause}) for cause in totals]
             by_mistake = [count_cell(own["mistakes"][kind], view | {"mistake": kind}) for kind in mistakes]
             missed = count_cell(counts.total() - counts["wrong_reads"], view | {"cause": "missed"})
-            rows.append([Cell(name), missed, *by_cause, *by_mistake])
+            rows.append([TableCell(name), missed, *by_cause, *by_mistake])
     header = [wording.cause_word(cause).capitalize() for cause in totals]
     meanings = [f"{word}: {_CAUSE_NOTES[cause]}." for word, cause in zip(header, totals, strict=True)]
     header += [f"Fits {wording.MISTAKE_WORDS[kind]}" for kind in mistakes]
@@ -137,7 +137,11 @@ def causes(report: Report) -> Table:
 
 def replies(report: Report) -> Table:
     rows = [
-        [Cell(f"replies {wording.status_word(status)}"), count_cell(number, {"status": status}), Cell(str(total))]
+        [
+            TableCell(f"replies {wording.status_word(status)}"),
+            count_cell(number, {"status": status}),
+            TableCell(str(total)),
+        ]
         for total in [sum(report["replies"].values())]
         for status, number in report["replies"].items()
         if number
@@ -145,10 +149,14 @@ def replies(report: Report) -> Table:
     for cause, share in (("invented", "absent values invented"), ("abstained", "shown values answered null")):
         found = report["absent_values"]["invented" if cause == "invented" else "abstained"]
         if found["total"]:
-            rows.append([Cell(share), count_cell(found["count"], {"cause": cause}), Cell(str(found["total"]))])
+            rows.append(
+                [TableCell(share), count_cell(found["count"], {"cause": cause}), TableCell(str(found["total"]))]
+            )
     if (stability := report["stability"])["repeats"] > 1:
         flaky = count_cell(len(stability["flaky"]), {"flaky": "yes"})
-        rows.append([Cell(f"items flaky in {stability['repeats']} repeats"), flaky, Cell(str(len(report["items"])))])
+        rows.append(
+            [TableCell(f"items flaky in {stability['repeats']} repeats"), flaky, TableCell(str(len(report["items"])))]
+        )
     return Table("replies", "Replies", "", ["What", "Count", "Out of"], rows, "")
 
 

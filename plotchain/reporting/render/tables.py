@@ -21,7 +21,7 @@ ERROR_NOTE = (
 _LEVEL = re.compile(r"level([0-9]{1,9})")
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     text: str
     view: View | None = None
     style: str = ""
@@ -38,7 +38,7 @@ class Table(NamedTuple):
     title: str
     note: str
     header: list[str]
-    rows: list[list[Cell]]
+    rows: list[list[TableCell]]
     style: str = "decided"
 
 
@@ -46,20 +46,22 @@ def address(view: View) -> str:
     return "#" + urlencode({name: printable(value) for name, value in view.items()})
 
 
-def rate_cell(rate: Rate | None, view: View) -> Cell:
+def rate_cell(rate: Rate | None, view: View) -> TableCell:
     if rate is None or rate["rate"] is None:
-        return Cell("")
-    return Cell(wording.fraction(rate), view, f"heat{min(4, int(rate['rate'] * 5))}")
+        return TableCell("")
+    return TableCell(wording.fraction(rate), view, f"heat{min(4, int(rate['rate'] * 5))}")
 
 
-def count_cell(number: Count, view: View) -> Cell:
-    return Cell(wording.count(number), view) if number else Cell("0", style="zero")
+def count_cell(number: Count, view: View) -> TableCell:
+    return TableCell(wording.count(number), view) if number else TableCell("0", style="zero")
 
 
-def error_cells(sizes: ErrorSizes, view: View) -> list[Cell]:
+def error_cells(sizes: ErrorSizes, view: View) -> list[TableCell]:
     by_error = {**view, "sort": "error"} if sizes["fields"] else None
-    median, p90 = (Cell(wording.error_size(size), by_error) for size in (sizes["median_error"], sizes["p90_error"]))
-    return [median, p90, Cell(wording.bias(sizes["bias"]))]
+    median, p90 = (
+        TableCell(wording.error_size(size), by_error) for size in (sizes["median_error"], sizes["p90_error"])
+    )
+    return [median, p90, TableCell(wording.bias(sizes["bias"]))]
 
 
 def difficulty_view(difficulty: str) -> dict[str, str]:
@@ -80,16 +82,16 @@ def group_name(difficulty: str) -> str:
 def settings_table(names: Sequence[str], runs: Sequence[tuple[str, Mapping[str, Any] | None]]) -> Table:
     """The text of these settings in each run, given by its name and settings."""
     rows = [
-        [Cell(wording.options_named([name])), *(_setting_cell((settings or {}).get(name)) for _, settings in runs)]
+        [TableCell(wording.options_named([name])), *(_setting_cell((settings or {}).get(name)) for _, settings in runs)]
         for name in names
     ]
     title = "How the runs differ" if runs[1:] else "Sent with"
     return Table("settings", title, "", ["Setting", *(run for run, _ in runs)], rows, "prose")
 
 
-def _setting_cell(value: object) -> Cell:
+def _setting_cell(value: object) -> TableCell:
     if value is None:
-        return Cell("not set", style="zero")
+        return TableCell("not set", style="zero")
     if isinstance(value, dict) and value.keys() == {"file", "sha256"}:
-        return Cell(f"{value['file'] or 'a text'}, digest {value['sha256']}")
-    return Cell(value if isinstance(value, str) else json.dumps(value, default=str))
+        return TableCell(f"{value['file'] or 'a text'}, digest {value['sha256']}")
+    return TableCell(value if isinstance(value, str) else json.dumps(value, default=str))

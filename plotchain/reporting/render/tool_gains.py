@@ -6,7 +6,7 @@ from plotchain._util.text import dollars, percent
 from plotchain.reporting.comparison import Comparison, Pair, Standing, pair_of
 from plotchain.reporting.render import wording
 from plotchain.reporting.render.opening import Sentence
-from plotchain.reporting.render.tables import Cell, Table, View, count_cell
+from plotchain.reporting.render.tables import Table, TableCell, View, count_cell
 
 _PLOTS_PRICED = 1000
 _GAINS_NAMED = 2
@@ -88,19 +88,19 @@ def table(comparison: Comparison) -> Table:
     return Table("tools", "What tools gained", "", header, list(map(_row, _gains(comparison))))
 
 
-def _row(gain: _Gain) -> list[Cell]:
+def _row(gain: _Gain) -> list[TableCell]:
     pair = gain.pair
     gained, lost = (pair["gained"], pair["lost"]) if gain.is_in_order else (pair["lost"], pair["gained"])
     steps = gain.tooled["steps_per_reply"]
     runs = (gain.plain, gain.tooled)
     return [
-        Cell(" → ".join(run["name"] for run in runs)),
-        Cell(f"{gain.points:+z.1f}", style="strong", note="" if pair["significant"] else "may be chance"),
-        Cell(" → ".join(percent(run["shared"]["rate"]) for run in runs)),
+        TableCell(" → ".join(run["name"] for run in runs)),
+        TableCell(f"{gain.points:+z.1f}", style="strong", note="" if pair["significant"] else "may be chance"),
+        TableCell(" → ".join(percent(run["shared"]["rate"]) for run in runs)),
         count_cell(gained, gain.view("gained")),
         count_cell(lost, gain.view("lost")),
-        Cell("unknown" if steps is None else f"{steps:.1f}"),
-        Cell(" → ".join(map(_time, runs))),
-        Cell(" → ".join(map(_price, runs))),
-        Cell("n/a" if gain.usd_per_pass is None else dollars(gain.usd_per_pass)),
+        TableCell("unknown" if steps is None else f"{steps:.1f}"),
+        TableCell(" → ".join(map(_time, runs))),
+        TableCell(" → ".join(map(_price, runs))),
+        TableCell("n/a" if gain.usd_per_pass is None else dollars(gain.usd_per_pass)),
     ]

@@ -5,8 +5,8 @@ from itertools import pairwise
 from plotchain._util.text import counted, dollars, percent
 from plotchain.reporting.render import wording
 from plotchain.reporting.render.opening import Mood, Opening, Sentence, dataset_name, task
-from plotchain.reporting.render.tables import Cell, Table
-from plotchain.reporting.trend import Point, Trend
+from plotchain.reporting.render.tables import Table, TableCell
+from plotchain.reporting.trend import Trend, TrendRun
 
 _KEEP_WATCHING = "Add a run at regular times, each with a new --take=NAME, and run this command again."
 
@@ -48,7 +48,7 @@ def trend_opening(trend: Trend) -> Opening:
     )
 
 
-def _rate(run: Point) -> str:
+def _rate(run: TrendRun) -> str:
     return percent(run["items"]["rate"])
 
 
@@ -57,7 +57,7 @@ def _course(trend: Trend) -> str:
     return f"from {_rate(runs[0])} to {_rate(runs[-1])} over {counted(len(runs), 'run')}"
 
 
-def _period(runs: list[Point]) -> str:
+def _period(runs: list[TrendRun]) -> str:
     days = sorted({run["date"][:10] for run in runs if run["date"]})
     return f" from {days[0]} to {days[-1]}" if len(days) > 1 else ""
 
@@ -70,7 +70,7 @@ def _test(trend: Trend) -> Sentence:
     return Sentence(f"More items went {way} than the other way, by more than chance can explain.")
 
 
-def _version_changes(runs: list[Point]) -> list[Sentence]:
+def _version_changes(runs: list[TrendRun]) -> list[Sentence]:
     known = [run for run in runs if run["model_versions"]]
     changes = [now for before, now in pairwise(known) if now["model_versions"] != before["model_versions"]]
     if not changes:
@@ -91,7 +91,7 @@ def runs_table(trend: Trend) -> Table:
     return Table("runs", "Runs", note, [header[column] for column in filled], kept)
 
 
-def _row(run: Point) -> list[Cell]:
+def _row(run: TrendRun) -> list[TableCell]:
     cost = run["cost_per_item_usd"]
     others = [
         wording.interval(run["items"]),
@@ -102,4 +102,4 @@ def _row(run: Point) -> list[Cell]:
         ", ".join(run["model_versions"]),
         run["verdict"] or "",
     ]
-    return [Cell(run["name"]), Cell(_rate(run), style="strong"), *map(Cell, others)]
+    return [TableCell(run["name"]), TableCell(_rate(run), style="strong"), *map(TableCell, others)]

@@ -17,7 +17,7 @@ from plotchain.reporting.render.file_kinds import AUDIT_PAGE_FILE
 from plotchain.reporting.render.html import write_page
 from plotchain.reporting.render.item_details import ShownField, Texts, outlines, question_of
 from plotchain.reporting.render.opening import Opening, Sentence, typed
-from plotchain.reporting.render.tables import Cell, Table, difficulty_view
+from plotchain.reporting.render.tables import Table, TableCell, difficulty_view
 
 _POLICY = "plotread"
 _OPEN_AT_FIRST = 40
@@ -27,7 +27,7 @@ _LONGEST_FINDING = 400
 
 def write_truth_page(path: Path, dataset: Dataset, checks: Sequence[tuple[str, str, Sequence[str]]]) -> None:
     """Each of the `checks` is a name, a summary and its findings."""
-    rows = [[Cell(name), Cell(_check_text(summary, findings))] for name, summary, findings in checks]
+    rows = [[TableCell(name), TableCell(_check_text(summary, findings))] for name, summary, findings in checks]
     write_page(
         path,
         AUDIT_PAGE_FILE,
@@ -113,7 +113,7 @@ def _curve(field: CurveField) -> DrawnCurve:
     return DrawnCurve.of_field(field, tolerance.relative if tolerance else 0)
 
 
-def _shown(field: Field, read: marks.Read | None) -> ShownField:
+def _shown(field: Field, read: marks.PlacedRead | None) -> ShownField:
     if isinstance(field, CurveField):
         points = brief(field.truth.points) if field.truth else None
         return ShownField(field.name, points, None, field.checkpoint, None, {"answer": [], "miss": None})

@@ -17,7 +17,7 @@ from plotchain.models.reply import Reply
 from plotchain.reporting.gate.ownership import mixed_versions
 from plotchain.running.calling.caller import Caller
 from plotchain.running.calling.control import Control, StopCause
-from plotchain.running.cassettes import Cassette, Header, Price, Recording
+from plotchain.running.cassettes import Cassette, Price, Recording, RecordingHeader
 from plotchain.running.request import Request
 from plotchain.running.unfinished import StoredStep, Unfinished
 
@@ -33,7 +33,7 @@ class Recorder:
     def __init__(
         self,
         recording: Recording,
-        header: Header,
+        header: RecordingHeader,
         caller: Caller,
         control: Control,
         sources: dict[str, str],

@@ -12,7 +12,7 @@ from plotchain.models.settings import DEFAULT_OUTPUT_CAP
 from plotchain.reporting.gate.ownership import NEW_TAKE
 from plotchain.reporting.naming import PROMPT_TEXTS
 from plotchain.reporting.schema import Caveat
-from plotchain.running.cassettes import Cassette, Header
+from plotchain.running.cassettes import Cassette, RecordingHeader
 
 # They differ between items, or a model may have made the run change them.
 _SCHEMA_KEYS = {"schema", "responseJsonSchema"}
@@ -21,7 +21,7 @@ _NOT_SHOWN = (*PROMPT_TEXTS, "fingerprint")
 _LONGEST_VALUE_SHOWN = 140
 
 
-def differences(recorded: Header, wanted: Header, names: Sequence[str]) -> list[str]:
+def differences(recorded: RecordingHeader, wanted: RecordingHeader, names: Sequence[str]) -> list[str]:
     """For each of these settings that differs, the words that follow "was recorded with"."""
     then = _values(recorded)
     now = _values(wanted)
@@ -41,7 +41,7 @@ def differences(recorded: Header, wanted: Header, names: Sequence[str]) -> list[
     return found
 
 
-def _values(header: Header) -> dict[str, Any]:
+def _values(header: RecordingHeader) -> dict[str, Any]:
     return {"endpoint": header.endpoint and redact_url(header.endpoint), **redact_settings(header.settings)}
 
 
@@ -49,7 +49,7 @@ def _shown(value: object) -> str:
     return clip(json.dumps(value), _LONGEST_VALUE_SHOWN)
 
 
-def mixed_settings(header: Header, cassettes: Sequence[Cassette]) -> list[Caveat]:
+def mixed_settings(header: RecordingHeader, cassettes: Sequence[Cassette]) -> list[Caveat]:
     """Copying shards together keeps one of their headers, whatever the others said."""
     settings_digests = (None, header.settings_sha256)
     model_digests = (None, header.model_sha256)
@@ -66,7 +66,7 @@ def mixed_settings(header: Header, cassettes: Sequence[Cassette]) -> list[Caveat
     return [{"message": message, "blocks_gate": True}]
 
 
-def _unlike_the_most(header: Header, sent: Sequence[Mapping[str, Any]]) -> int:
+def _unlike_the_most(header: RecordingHeader, sent: Sequence[Mapping[str, Any]]) -> int:
     """For the cassettes of version 1.0, which have no digest but say what was sent."""
     ignored = set(_SCHEMA_KEYS)
     if header.settings.get("max_output_tokens") == DEFAULT_OUTPUT_CAP:
@@ -75,7 +75,7 @@ def _unlike_the_most(header: Header, sent: Sequence[Mapping[str, Any]]) -> int:
     return kinds.total() - max(kinds.values(), default=0)
 
 
-def _chosen(sent: Mapping[str, Any], ignored: set[str], header: Header) -> dict[str, Any]:
+def _chosen(sent: Mapping[str, Any], ignored: set[str], header: RecordingHeader) -> dict[str, Any]:
     return {
         key: _chosen(value, ignored, header) if isinstance(value, dict) else value
         for key, value in sent.items()

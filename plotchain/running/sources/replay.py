@@ -15,7 +15,7 @@ from plotchain.models.redaction import redact_settings, redact_url
 from plotchain.models.settings import Settings, cap_in
 from plotchain.reporting.gate.ownership import mixed_versions
 from plotchain.reporting.schema import Caveat, Source
-from plotchain.running.cassettes import HEADER, Cassette, Header, Price, Recording
+from plotchain.running.cassettes import HEADER, Cassette, Price, Recording, RecordingHeader
 from plotchain.running.experiment import Experiment
 from plotchain.running.options import RECORDED_SETTINGS, RunOptions
 from plotchain.running.provenance.files import read_fingerprint
@@ -82,7 +82,7 @@ class Replay(ReplySource):
         return [{"message": message, "blocks_gate": False}]
 
     @cached_property
-    def header(self) -> Header:
+    def header(self) -> RecordingHeader:
         """What the recording says, or else what this run would record."""
         return self.recording.header() or self.wanted_header
 
@@ -98,14 +98,16 @@ class Replay(ReplySource):
         )
 
     @cached_property
-    def wanted_header(self) -> Header:
+    def wanted_header(self) -> RecordingHeader:
         model = self.options.model
         settings: dict[str, Any] = asdict(self.settings) if model.service else {}
         settings |= self.experiment.settings | self.options.tool_settings
         if self._fingerprint.digests:
             settings["fingerprint"] = self._fingerprint.digests
         endpoint = self.endpoint and redact_url(self.endpoint)
-        return Header(model.provider, model.name, endpoint, redact_settings(settings), None, self.experiment.files)
+        return RecordingHeader(
+            model.provider, model.name, endpoint, redact_settings(settings), None, self.experiment.files
+        )
 
     @property
     def endpoint(self) -> str | None:

@@ -17,7 +17,7 @@ _MOST_PICTURES_WITH_A_LARGE_ONE = 20
 _NO_ROOM = "This conversation has no room for another picture. Answer from what you have seen."
 
 
-class Room:
+class PictureAllowance:
     """`plot` is the picture that was sent with the question. If it had to be shrunk, no later one is larger."""
 
     def __init__(self, model: Model, plot: bytes, *, was_shrunk: bool) -> None:

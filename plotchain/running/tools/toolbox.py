@@ -16,7 +16,7 @@ from plotchain.running.options import RunOptions, tool_name
 from plotchain.running.tools import zoom
 from plotchain.running.tools.arguments import BadCall, read_arguments
 from plotchain.running.tools.own import OwnTool
-from plotchain.running.tools.pictures import Room
+from plotchain.running.tools.pictures import PictureAllowance
 
 _MOST_CHARACTERS = 50_000
 # Some servers reject an empty result.
@@ -50,7 +50,7 @@ class Workbench:
         self._toolbox = toolbox
         self._item = item
         self._question = question
-        self._room = Room(toolbox.model, question.image, was_shrunk=was_shrunk)
+        self._room = PictureAllowance(toolbox.model, question.image, was_shrunk=was_shrunk)
 
     def result_of(self, call: ToolCall, remembered: Remembered) -> ToolResult:
         """A mistake of the model's is a result too. Raises CallFailed if a user's tool crashes."""

@@ -21,7 +21,7 @@ from plotchain.suites.engine.looks.style import style_of
 from plotchain.suites.engine.problem import Derived, Problem
 from plotchain.suites.engine.reads.picture import Picture
 from plotchain.suites.engine.reads.read import Askable
-from plotchain.suites.guessing import AnyTarget, CurveTarget, Target
+from plotchain.suites.guessing import AnyTarget, CurveTarget, NumberTarget
 
 _ATTEMPTS_IN_ONE_STYLE = 9
 _ATTEMPTS_IN_ONE_LOOK = 30
@@ -62,7 +62,7 @@ class Draft:
         return FINISHES.get(self.look, Finish)(size, self.style, self._look_dice, colour_coded=coded)
 
     def targets(self) -> dict[str, AnyTarget]:
-        numbers = {name: Target(read.truth, read.tolerance) for name, read in self.reads.items()}
+        numbers = {name: NumberTarget(read.truth, read.tolerance) for name, read in self.reads.items()}
         curves = {name: CurveTarget(read.field(name), read.tolerance) for name, read in self.wholes.items()}
         return {**numbers, **curves}
 
@@ -74,7 +74,7 @@ class Draft:
 
     def unproved(self, encoded: bytes, targets: Mapping[str, AnyTarget]) -> list[str]:
         """Why a finished picture does not show these truths to within half their tolerances, or nothing."""
-        numbers = {name: target for name, target in targets.items() if isinstance(target, Target)}
+        numbers = {name: target for name, target in targets.items() if isinstance(target, NumberTarget)}
         curves = {name: target for name, target in targets.items() if isinstance(target, CurveTarget)}
         if numbers.keys() != self.reads.keys() or curves.keys() != self.wholes.keys():
             return [f"its fields are not those of its family: {', '.join(self._asked)}"]
@@ -87,7 +87,7 @@ class Draft:
                 problems.append(f"{name}: {reason}")
         return problems
 
-    def _unproved_numbers(self, picture: Picture, targets: Mapping[str, Target]) -> list[str]:
+    def _unproved_numbers(self, picture: Picture, targets: Mapping[str, NumberTarget]) -> list[str]:
         measured: dict[str, float | None] = {}
         problems = []
         for name, read in self.reads.items():
@@ -102,7 +102,7 @@ class Draft:
                 problems.append(f"{name}: {reason}")
                 continue
             measured[name] = value
-            if not Target(truth, tolerance.scaled(0.5)).accepts(value):
+            if not NumberTarget(truth, tolerance.scaled(0.5)).accepts(value):
                 problems.append(f"{name} measures {figure(value)}, but its truth is {figure(truth)}")
             elif truth is not None:
                 margin = tolerance.margin(truth)

@@ -13,7 +13,7 @@ from plotchain._util.text import figure, quoted, suggestion
 from plotchain.dataset.appearance import as_seen
 from plotchain.dataset.item import Item
 from plotchain.dataset.loading import INDEX
-from plotchain.suites.guessing import AnswerKey, Target
+from plotchain.suites.guessing import AnswerKey, NumberTarget
 from plotchain.suites.suite import Suite, SuiteItem
 from plotchain.suites.v1 import reference
 from plotchain.suites.v1.families import FAMILIES
@@ -49,7 +49,7 @@ class V1Suite(Suite):
         return [
             f"{name} reads {figure(answers.get(name))}, but its truth is {figure(target.truth)}"
             for name, target in AnswerKey.of(item).targets.items()
-            if isinstance(target, Target) and not target.accepts(answers.get(name))
+            if isinstance(target, NumberTarget) and not target.accepts(answers.get(name))
         ]
 
 

@@ -11,7 +11,7 @@ import matplotlib.style
 from plotchain.dataset.prompt import build_prompt
 from plotchain.suites import png
 from plotchain.suites.dice import Dice
-from plotchain.suites.guessing import AnswerKey, Target
+from plotchain.suites.guessing import AnswerKey, NumberTarget
 from plotchain.suites.v1.drawing import Canvas
 from plotchain.suites.v1.problem import Field, Problem
 from plotchain.suites.v1.style import COLOURMAPS, CURVE_COLOURS, DIFFICULTIES, FONTS, Look
@@ -68,7 +68,7 @@ class V1Item:
 
     def answer_key(self) -> AnswerKey:
         fields = self.problem.fields
-        targets = {field.name: Target(field.truth, field.tolerance) for field in fields}
+        targets = {field.name: NumberTarget(field.truth, field.tolerance) for field in fields}
         return AnswerKey(self.dice.family, targets, [field.name for field in fields if not field.is_checkpoint])
 
     @contextmanager

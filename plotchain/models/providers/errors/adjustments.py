@@ -46,25 +46,25 @@ _PICTURE_TOO_LARGE = re.compile(
 _SIDE_LIMIT = re.compile(r"(?:max|limit|at most|exceed|than)\D{0,40}(\d{3,5})(?: ?x ?\1)? ?(?:pixels|px)")
 
 
-class Change(NamedTuple):
+class NeededChange(NamedTuple):
     adjustment: Adjustment
     limit: int | None = None
 
 
-def requested_change(status: int, complaint: Complaint, call: Call) -> Change | None:
+def requested_change(status: int, complaint: Complaint, call: Call) -> NeededChange | None:
     """Returns None also where the prompt alone is too large, since no cap helps there."""
     words = re.sub(r"(?<=\d),(?=\d{3}\b)", "", complaint.words)
     param = complaint.param
     blames_temperature = param.endswith("temperature") if param else _REFUSED_TEMPERATURE.search(words)
     if blames_temperature and call.settings.temperature is not None:
-        return Change("no_temperature")
+        return NeededChange("no_temperature")
     sent = call.settings.max_output_tokens
     quotes_cap = re.search(rf"\b{sent}\b", words)
     if _blames_picture_size(status, complaint) and not quotes_cap:
         # Once the model has seen the picture, its signatures bind it.
         may_shrink = call.image and call.settings.image_detail != "original" and not call.later_messages
         side = _SIDE_LIMIT.search(words)
-        return Change("smaller_picture", int(side[1]) if side else None) if may_shrink else None
+        return NeededChange("smaller_picture", int(side[1]) if side else None) if may_shrink else None
     if re.search(r"\bimages?\b", words) and not quotes_cap:
         return None
     names_cap = _CAP_FIELD.search(f"{param} {words}") or re.search(rf"\b{sent}\b.*\btokens\b", words)
@@ -72,9 +72,9 @@ def requested_change(status: int, complaint: Complaint, call: Call) -> Change | 
     if (names_cap and _TOO_LARGE.search(words)) or ("request too large" in words and _TOTAL_SIZE.search(words)):
         cap = _cap_that_fits(words, sent)
         if cap is None or cap > 0:
-            return Change("lower_cap", cap if cap and cap < sent else None)
+            return NeededChange("lower_cap", cap if cap and cap < sent else None)
     elif "max_completion_tokens" in words and "max_tokens" in f"{param} {words}":
-        return None if call.use_max_completion_tokens else Change("max_completion_tokens")
+        return None if call.use_max_completion_tokens else NeededChange("max_completion_tokens")
     return None
 
 
