@@ -24,7 +24,7 @@ from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
 from plotchain.paper.importer import import_release
 from plotchain.running import dealing
-from plotchain.running.cassettes import Cassette, Header, Recording
+from plotchain.running.cassettes import Cassette, Recording, RecordingHeader
 from plotchain.running.request import build_requests
 from tests.support.workspace import CHECKOUT
 
@@ -100,7 +100,7 @@ def _replay_of_120(folder: Path, suite: str) -> Command:
     dataset = load_dataset(suite=suite)
     sampled = {item.id for item in dealing.sample(dataset.items, 120)}
     recording = Recording(folder / "cassettes", Model.parse("gpt-4.1"))
-    header = Header("openai", "gpt-4.1", None, asdict(Settings()))
+    header = RecordingHeader("openai", "gpt-4.1", None, asdict(Settings()))
     for number, request in enumerate(one for one in build_requests(dataset) if one.item.id in sampled):
         answers = {field.name: _invented_answer(field, is_right=bool(number % 3)) for field in request.item.asked}
         reply = Reply(json.dumps(answers), finish_reason="stop", input_tokens=1000, output_tokens=100, latency_s=2.0)
@@ -136,7 +136,7 @@ def _recorded_suite(folder: Path, items: int, repeats: int = 1, reasoning: str =
     (folder / "dataset" / INDEX).write_text("".join(json.dumps(entry) + "\n" for entry in entries[:items]))
     write_manifest(folder / "dataset", suite="v1")
     recording = Recording(folder / "cassettes", Model.parse("gpt-4.1"))
-    header = Header("openai", "gpt-4.1", None, asdict(Settings()))
+    header = RecordingHeader("openai", "gpt-4.1", None, asdict(Settings()))
     for number, first in enumerate(build_requests(load_dataset(folder / "dataset"))):
         answers = {name: truth * (1 if number % 3 else 2) for name, truth in first.item.truth.items()}
         reply = Reply(reasoning + json.dumps(answers), input_tokens=1000 + number, output_tokens=100, latency_s=2.0)

@@ -3,13 +3,13 @@ import csv
 from plotchain import Response
 from plotchain.cli import main
 from plotchain.exporting.table import write_fields_csv
-from plotchain.reporting.finding import Found
+from plotchain.reporting.finding import FoundDataset
 from tests.support.datasets import line, number_of, write_lines
 from tests.support.reports import report_of
 
 
 def exported(report, folder):
-    write_fields_csv(report, Found(None, {}), folder / "fields.csv")
+    write_fields_csv(report, FoundDataset(None, {}), folder / "fields.csv")
     with (folder / "fields.csv").open(newline="", encoding="utf-8") as stream:
         return list(csv.DictReader(stream))
 

@@ -8,7 +8,7 @@ from plotchain._util.installation import frozen_suite
 from plotchain.dataset.tolerance import Tolerance
 from plotchain.suites.catalog import SUITES
 from plotchain.suites.guessability import judge
-from plotchain.suites.guessing import AnswerKey, GuessingLimits, Target
+from plotchain.suites.guessing import AnswerKey, GuessingLimits, NumberTarget
 
 OF_NUMBERS = ["v1", "v2"]
 
@@ -25,7 +25,7 @@ def frozen_keys(suite):
 def family_of(name, *, alike, size):
     """Items of one field, of which one constant passes the first `alike`."""
     truths = [0] * alike + [10 * number for number in range(1, size - alike + 1)]
-    return [AnswerKey(name, {"level": Target(truth, Tolerance(1, 0))}, ["level"]) for truth in truths]
+    return [AnswerKey(name, {"level": NumberTarget(truth, Tolerance(1, 0))}, ["level"]) for truth in truths]
 
 
 def families(count, *, alike, size):
@@ -44,7 +44,7 @@ def test_a_smaller_suite_and_each_family_alone_have_no_finding(suite, per_family
 @pytest.mark.parametrize("per_family", [10, 30])
 def test_each_family_alone_is_found_guessable_with_forty_times_its_tolerances(suite, per_family):
     def widened(key):
-        targets = {name: Target(truth, tolerance.scaled(40)) for name, (truth, tolerance) in key.targets.items()}
+        targets = {name: NumberTarget(truth, tolerance.scaled(40)) for name, (truth, tolerance) in key.targets.items()}
         return key._replace(targets=targets)
 
     for name, keys in frozen_keys(suite).items():

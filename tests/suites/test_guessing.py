@@ -4,9 +4,11 @@ from hypothesis import strategies as st
 from plotchain.dataset.curves.axes import Axis
 from plotchain.dataset.fields.curve import CurveField, TrueCurve
 from plotchain.dataset.tolerance import Tolerance
-from plotchain.suites.guessing import AnswerKey, CurveTarget, Hits, Target, best_constant, guess
+from plotchain.suites.guessing import AnswerKey, CurveTarget, Hits, NumberTarget, best_constant, guess
 
-TARGETS = st.builds(Target, st.integers(-20, 20), st.builds(Tolerance, st.integers(0, 5), st.sampled_from([0, 0.25])))
+TARGETS = st.builds(
+    NumberTarget, st.integers(-20, 20), st.builds(Tolerance, st.integers(0, 5), st.sampled_from([0, 0.25]))
+)
 
 
 @settings(max_examples=100, derandomize=True, database=None, deadline=None)
@@ -19,14 +21,19 @@ def test_no_number_passes_more_than_the_best_constant(targets):
 
 
 def test_the_best_constant_need_not_be_one_of_the_truths():
-    assert best_constant([Target(0, Tolerance(3, 0)), Target(5, Tolerance(3, 0)), Target(50, Tolerance(9, 0))]) == 2.5
+    assert (
+        best_constant(
+            [NumberTarget(0, Tolerance(3, 0)), NumberTarget(5, Tolerance(3, 0)), NumberTarget(50, Tolerance(9, 0))]
+        )
+        == 2.5
+    )
 
 
 def test_an_item_passes_on_its_final_fields_alone():
     exact = Tolerance(0, 0)
     rows = [(1, 1, 7), (1, 1, 8), (1, 2, 9), (2, 1, 9)]
     keys = [
-        AnswerKey("f", {name: Target(truth, exact) for name, truth in zip("abc", row, strict=True)}, ["a", "b"])
+        AnswerKey("f", {name: NumberTarget(truth, exact) for name, truth in zip("abc", row, strict=True)}, ["a", "b"])
         for row in rows
     ]
     guesses = guess(keys)

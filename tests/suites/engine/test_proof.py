@@ -12,7 +12,7 @@ from plotchain.suites.engine.draft import Draft
 from plotchain.suites.engine.family import Family
 from plotchain.suites.engine.item import ProvedItem
 from plotchain.suites.engine.looks.style import LOOKS
-from plotchain.suites.guessing import Target
+from plotchain.suites.guessing import NumberTarget
 from tests.support import tiny_families as tiny
 
 # Every kind of read in one look, and the commonest kinds in every look.
@@ -50,7 +50,7 @@ def test_true_values_are_proved_and_each_moved_one_is_not(build, look):
     draft, picture = drawn(build, look)
     assert draft.unproved(picture, draft.targets()) == []
     moved = {
-        name: Target(1.0 if read.truth is None else read.truth + 1.1 * read.margin, read.tolerance)
+        name: NumberTarget(1.0 if read.truth is None else read.truth + 1.1 * read.margin, read.tolerance)
         for name, read in draft.reads.items()
     }
     assert failing(draft, picture, moved) == set(moved)

@@ -8,7 +8,7 @@ from scipy import stats
 
 from plotchain.dataset.tolerance import Tolerance
 from plotchain.suites.dice import Dice
-from plotchain.suites.guessing import Target, best_constant, guess
+from plotchain.suites.guessing import NumberTarget, best_constant, guess
 from plotchain.suites.v1.definition import V1
 from plotchain.suites.v1.item import V1Item
 from scripts.fit_blind_constants import answer_keys
@@ -65,7 +65,7 @@ def test_no_answer_has_a_fixed_place_on_its_axis(items):
                 axis = item.problem.x if field.truth == field.points[0].x else item.problem.y
                 margin = field.tolerance.margin(field.truth)
                 ends = axis.fraction([field.truth - margin, field.truth + margin])
-                places.setdefault(field.name, []).append(Target(ends.mean(), Tolerance(np.ptp(ends) / 2, 0)))
+                places.setdefault(field.name, []).append(NumberTarget(ends.mean(), Tolerance(np.ptp(ends) / 2, 0)))
     assert places
     for name, targets in places.items():
         place = best_constant(targets)
