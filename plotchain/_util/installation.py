@@ -51,8 +51,14 @@ def project_folders() -> list[str]:
 @cache
 def is_own_code(file: str) -> bool:
     """Whether a module's file is the user's, and not part of Python, of an installed package or of PlotChain."""
-    path = Path(file).resolve()
-    if path.suffix != ".py" or {"site-packages", "dist-packages"} & set(path.parts):
+    real_file = os.path.realpath(file) if os.path.islink(file) else os.path.abspath(file)
+    return real_file.endswith(".py") and _is_own_folder(os.path.dirname(real_file))
+
+
+@cache  # An SDK brings thousands of modules, in far fewer folders.
+def _is_own_folder(folder: str) -> bool:
+    path = Path(folder).resolve()
+    if {"site-packages", "dist-packages"} & set(path.parts):
         return False
     return not any(path.is_relative_to(folder) for folder in _library_folders())
 

@@ -118,11 +118,13 @@ def enlarged(image: bytes, box: Box, longest_side: int) -> bytes:
     Its edges are not rounded to pixels, since a model works out positions from the box that it asked for.
     """
     with _opened(image) as (picture, turn):
-        whole = _upright(_plain(picture), turn)
+        picture.load()  # which can turn a TIFF or HEIC
+        whole = _upright(picture, turn)
         left, top, right, bottom = (edge * side for edge, side in zip(box, whole.size * 2, strict=True))
         across = math.floor(left)
         down = math.floor(top)
-        part = whole.crop((across, down, min(math.ceil(right), whole.width), min(math.ceil(bottom), whole.height)))
+        pixels = across, down, min(math.ceil(right), whole.width), min(math.ceil(bottom), whole.height)
+        part = _plain(whole.crop(pixels))
     scale = longest_side / max(right - left, bottom - top)
     size = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
     within_part = left - across, top - down, min(right - across, part.width), min(bottom - down, part.height)

@@ -7,6 +7,7 @@ import base64
 import os
 import re
 import sys
+import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -45,6 +46,7 @@ _SECRET_BY_ITS_PLACE = re.compile(
     re.IGNORECASE,
 )
 
+_finding_modules = threading.RLock()
 _noted: set[str] = set()
 _suspected: set[str] = set()
 _noted_variables: set[str] = set()
@@ -185,9 +187,10 @@ def _keys_of_providers() -> set[str]:
 def _secrets(counts: Callable[[str, str], bool]) -> set[str]:
     """Wherever a user may keep one: the environment, `.env`, and their own modules."""
     named = [*environment().items(), *_dotenv().items()]
-    for module in list(sys.modules.values()):
-        if _is_own(module):
-            named += _texts_in(vars(module), _DEEPEST_SEARCH)
+    with _finding_modules:  # The first search looks at every module's file, which all threads would do at once.
+        own_modules = list(filter(_is_own, list(sys.modules.values())))
+    for module in own_modules:
+        named += _texts_in(vars(module), _DEEPEST_SEARCH)
     found = {value.strip() for name, value in named if counts(name, value)}
     return {secret for secret in found | _keys_of_providers() if len(secret) >= _SHORTEST_SECRET}
 
