@@ -40,15 +40,18 @@ class Schedule(Generic[Job]):
         self._taking = threading.Lock()
         self._threads = 0
 
-    def results(self, do: Callable[[Job], Result], at_once: int) -> Iterator[tuple[Job, Result]]:
-        """Each job with its result, as they finish. One at a time runs in the caller's own thread."""
+    def results(self, do: Callable[[Job], Result], at_once: int, ahead: int = 0) -> Iterator[tuple[Job, Result]]:
+        """Each job with its result, as they finish. One at a time runs in the caller's own thread.
+
+        Once replies are coming, so many jobs are started `ahead`. They get ready, and then wait in `do` for a place.
+        """
         if at_once > 1:
-            yield from self._in_threads(do, at_once)
+            yield from self._in_threads(do, at_once, 0 if self._wants_more else ahead)
             return
         while self._is_more_wanted() and (job := self._next(alone=True)):
             yield job, do(job)
 
-    def _in_threads(self, do: Callable[[Job], Result], at_once: int) -> Iterator[tuple[Job, Result]]:
+    def _in_threads(self, do: Callable[[Job], Result], at_once: int, ahead: int) -> Iterator[tuple[Job, Result]]:
         """The jobs in flight are paid for, so whatever ends this early waits for them, but for a second Ctrl-C."""
         crashes: list[BaseException] = []
         news: queue.SimpleQueue[_News[Job, Result]] = queue.SimpleQueue()
@@ -66,9 +69,8 @@ class Schedule(Generic[Job]):
 
         try:
             while True:
-                while (
-                    self._is_more_wanted() and self._threads < at_once and (job := self._next(alone=not self._threads))
-                ):
+                most = at_once + ahead if self._rejections.replies_are_coming else at_once
+                while self._is_more_wanted() and self._threads < most and (job := self._next(alone=not self._threads)):
                     # An executor joins its threads at exit, so a second Ctrl-C could not leave a hanging call behind.
                     threading.Thread(target=work, args=[job], daemon=True).start()
                     self._threads += 1

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -38,6 +39,7 @@ class Recorder:
         control: Control,
         sources: dict[str, str],
         price: Price | None,
+        calls_at_once: int,
     ) -> None:
         self.recording = recording
         self.caller = caller
@@ -46,6 +48,7 @@ class Recorder:
         self._header = header
         self._control = control
         self._price = price
+        self._places = threading.Semaphore(calls_at_once)
         spare_folder = Path(tempfile.gettempdir(), f"plotchain-rescued-{os.urandom(4).hex()}")
         self._spare = Recording(spare_folder, Model(header.provider, header.model))
         self._versions = {cassette.reply.model_version for cassette in recording.cassettes()}
@@ -62,7 +65,8 @@ class Recorder:
             self.note_version(reply)
             return kept
 
-        return self.caller.ask(provider, call, keep_stamped)
+        with self._places:
+            return self.caller.ask(provider, call, keep_stamped)
 
     def store(self, request: Request, reply: Reply) -> Cassette:
         cassette = Cassette.of(request, reply, self._header, sources=self.sources, price=self._price)

@@ -26,6 +26,10 @@ class Rejections:
         with self._lock:
             return max(self._alike.values(), default=0) >= _ALIKE_TO_SUSPECT and not self._control.stopped
 
+    @property
+    def replies_are_coming(self) -> bool:
+        return self._has_replies and not self._alike
+
     def begin_trial(self) -> None:
         """The next call is the only one in flight."""
         self._on_trial = True

@@ -155,7 +155,7 @@ class Live(Replay):
         if not self._unrecorded(requests):
             yield from super().outcomes(requests, control, consumer)
             return
-        recorder = self._recorder = self._recorder or self._new_recorder(control)
+        recorder = self._recorder = self._recorder or self._new_recorder(control, consumer.concurrency)
         rejections = recorder.caller.rejections
         calling = self.options.calling
         turns = self.options.tooling.max_turns if self._toolbox else 1
@@ -169,7 +169,9 @@ class Live(Replay):
                 control.stop(printable(redact(str(error))), StopCause.CANNOT_RUN)
                 return
             obtain = partial(outcome_of, partial(self._find_or_buy, provider, recorder, claims, control))
-            yield from schedule.results(obtain, consumer.concurrency)
+            # So that the next picture or zoom is ready when a call ends. A function would need a process for each.
+            ahead = consumer.concurrency // 2 if self.options.model.service else 0
+            yield from schedule.results(obtain, consumer.concurrency, ahead)
         rejections.note_end()
 
     def close(self) -> None:
@@ -227,7 +229,7 @@ class Live(Replay):
         connection = Connection(self.endpoint, key, options.calling.call_timeout)
         return connect(options.model, connection, with_tools=bool(options.tooling.tools))
 
-    def _new_recorder(self, control: Control) -> Recorder:
+    def _new_recorder(self, control: Control, calls_at_once: int) -> Recorder:
         calling = self.options.calling
         caller = Caller(
             control,
@@ -239,4 +241,4 @@ class Live(Replay):
             has_replies=self.recording.has_replies(),
             cap_is_explicit="max_output_tokens" in self.options.given,
         )
-        return Recorder(self.recording, self.header, caller, control, self._sources, self.price)
+        return Recorder(self.recording, self.header, caller, control, self._sources, self.price, calls_at_once)
