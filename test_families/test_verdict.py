@@ -2,7 +2,7 @@
 
 
 def test_gate(verdict, reasons):
-    """Under a baseline or a floor, this decides, and the misses that it allows are xfails."""
+    """With a baseline or a required pass rate, this test decides the run. The summary below explains it."""
     assert verdict == "pass", reasons
 
 

@@ -26,6 +26,9 @@ class Reading:
     policy: Policy
     answers: Answers
 
+    def __repr__(self) -> str:
+        return f"<Reading of {self.item.id}>"
+
 
 class _Given(NamedTuple):
     values: dict[str, Any]

@@ -9,7 +9,7 @@ from plotchain.reporting import relative_errors
 from plotchain.reporting.render import markdown, wording
 from plotchain.reporting.render.html_text import explained
 from plotchain.reporting.render.run_opening import run_opening
-from tests.support.datasets import every_fourth_wrong, line, number_of, right, write_lines, wrong
+from tests.support.datasets import every_fourth_wrong, line, number_of, right, write_dataset, write_lines, wrong
 from tests.support.reports import report_of
 
 
@@ -42,6 +42,14 @@ def test_each_verdict_has_its_own_conclusion_and_next_step(work):
     passed = gated(good, poor)
     assert passed.conclusion == "Nothing shows that gpt-good reads these plots worse than the baseline, gpt-poor."
     assert steps(passed).startswith("Go ahead")
+
+
+@pytest.mark.parametrize(("items", "is_too_few"), [(8, True), (100, False)])
+def test_a_pass_on_few_items_asks_for_more_plots(tmp_path, items, is_too_few):
+    dataset = write_dataset(tmp_path, items)
+    passed = gated(report_of(dataset, right, "gpt-new"), report_of(dataset, right, "gpt-old"))
+    assert passed.verdict == "gate: PASS"
+    assert ("test more plots" in steps(passed)) == is_too_few
 
 
 def test_a_run_under_the_floor_is_not_called_worse_than_an_equal_baseline(work):

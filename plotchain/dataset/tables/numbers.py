@@ -107,7 +107,8 @@ class Notation:
                 f"{quoted(cell.text)} of a percentage could mean points or a share of the value; "
                 f"write `{tolerance.number:g} points` or `{tolerance.number:g}% of value`"
             )
-        if tolerance.suffix in ("%", "% of value"):
+        is_share_in_words = _is_percent(tolerance.suffix) and not _is_percent(unit)
+        if tolerance.suffix in ("%", "% of value") or is_share_in_words:
             return [0, _times_power_of_ten(tolerance.number, -2)]
         if not tolerance.suffix or (tolerance.suffix == "points" and _is_percent(unit)):
             return [tolerance.number, 0]

@@ -10,6 +10,25 @@ _UNIT = re.compile(
     rf"(?P<prefix>[{''.join(_POWERS)}]??)(?P<symbol>{_SYMBOLS.replace(' ', '|')})(?P<rest>[/·⋅*].+| [A-Za-z].*|)"
 )
 _SPELLINGS = [(re.compile(r"(?i:ohms?)\b"), "Ω"), (re.compile(r"sec\b"), "s"), (re.compile(r"deg(rees?)?\b ?|º"), "°")]
+_PREFIX_NAMES = {"": "", "nano": "n", "micro": "µ", "milli": "m", "centi": "c", "kilo": "k", "mega": "M", "giga": "G"}
+_UNIT_NAMES = {
+    "volt": "V",
+    "amp": "A",
+    "ampere": "A",
+    "watt": "W",
+    "hertz": "Hz",
+    "second": "s",
+    "minute": "min",
+    "hour": "h",
+    "metre": "m",
+    "meter": "m",
+    "gram": "g",
+    "newton": "N",
+    "pascal": "Pa",
+    "decibel": "dB",
+}
+_IN_WORDS = re.compile(f"(?P<prefix>{'|'.join(_PREFIX_NAMES)})(?P<name>{'|'.join(_UNIT_NAMES)})s?")
+_TEMPERATURES = ("°C", "°F")
 # Beside other units, a lone m, K, G or T may well be metres, minutes, kelvins, gauss or teslas.
 _LONE_PREFIXES = dict.fromkeys(("Hz", "V", "A", "W", "Ω", "F", "H"), "pnuµmkKMG")
 _LONE_PREFIXES |= {"s": "pnuµ", "rpm": "k", "cycles": "kM"}
@@ -28,7 +47,7 @@ def power_between(written: str, unit: str) -> int | None:
     """The power of ten that converts a number in the `written` unit to the row's `unit`, if there is exactly one."""
     written = _respelt(written)
     unit = _respelt(unit)
-    if written == unit:
+    if written == unit or (written == "°" and unit in _TEMPERATURES):
         return 0
     target = _UNIT.fullmatch(unit)
     if not target:
@@ -50,6 +69,8 @@ def takes_letter_codes(unit: str) -> bool:
 
 
 def _respelt(unit: str) -> str:
+    if words := _IN_WORDS.fullmatch(unit.lower()):
+        return _PREFIX_NAMES[words["prefix"]] + _UNIT_NAMES[words["name"]]
     for spelling, symbol in _SPELLINGS:
         unit = spelling.sub(symbol, unit)
     return unit.replace(" Ω", "Ω")

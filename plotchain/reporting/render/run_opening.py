@@ -12,6 +12,7 @@ from plotchain.reporting.schema import Change, Gate, Report, Verdict
 
 _MOODS: dict[Verdict, Mood] = {"pass": "good", "regressed": "bad", "incomplete": "unsure"}
 _FAMILIES_NAMED = 3
+_LARGE_DROP_POINTS = 20
 _BUILT_IN = {
     "reference": "PlotChain's built-in reader",
     "blind": "PlotChain's built-in guesser, which never sees the plot",
@@ -188,11 +189,21 @@ def _gated_steps(report: Report, gate: Gate, path: str) -> list[Sentence]:
             steps = [Sentence(f"The stored replies pass. To test the model as it is today, {_ask_again(report)}.")]
         elif is_whole and gate["baseline"]:
             steps.append(Sentence(f"If you switch to it, {accept}"))
+        if _catches_only_large_drops(report, gate):
+            steps.append(Sentence("To catch smaller drops, test more plots: 450 reliably show a drop of 10 points."))
         return steps + [Sentence(as_sentence(advice)) for advice in findings.advice(report)]
     steps = [Sentence("Do not switch to this model or setup yet."), _look_at_the_regression(report, gate)]
     if is_whole and gate["baseline"] and gate["min_pass_rate"] is None:
         steps.append(Sentence(f"Only if you can live with the loss, {accept}"))
     return steps
+
+
+def _catches_only_large_drops(report: Report, gate: Gate) -> bool:
+    """A run that stopped early has ruled out the drop that its user cares about."""
+    if not gate["overall"] or report["coverage"]["kind"] == "decided_early":
+        return False
+    detectable = gate["detectable_drop_points"]
+    return detectable is None or detectable > _LARGE_DROP_POINTS
 
 
 def _ask_again(report: Report) -> str:

@@ -51,7 +51,9 @@ def reach(gate: Gate, overall: Change) -> str:
     items = counted(overall["items"], "item")
     if detectable is None:
         return f"with only {items}, even a large drop can go unnoticed"
-    return f"with {items}, a drop of {detectable:.1f} points is caught four times in five, and a smaller one less often"
+    return (
+        f"with {items}, the gate may miss a drop under {detectable:.1f} points; it catches that size four times in five"
+    )
 
 
 def _early_stop(gate: Gate) -> list[str]:
