@@ -73,7 +73,7 @@ def read_view(path: Path, entry: Mapping[str, Any], *, decode: bool) -> tuple[st
     Beside a picture, `page` and `dpi` are the user's own keys, and so is a `crop` that is no list.
     """
     crop = _crop(entry.get("crop"))
-    if file_sha256 := _pdf_sha256(path, images.version_of(path)):
+    if is_pdf(images.first_bytes(path)):
         from plotchain.dataset import pdf_pages
 
         page = _page(entry.get("page"))
@@ -83,7 +83,7 @@ def read_view(path: Path, entry: Mapping[str, Any], *, decode: bool) -> tuple[st
             if crop != WHOLE:
                 raise BadKey("crop", f"shows only a blank part of page {page or 1}; it is measured from the top left")
             raise ValueError(f"shows nothing on page {page or 1}, which is blank or damaged")
-        view = View(file_sha256, page or 1, crop, dpi)
+        view = View(_pdf_sha256(path, images.version_of(path)), page or 1, crop, dpi)
         return view.digest, view
     image = images.read_checked(path, decode=decode)
     if crop == WHOLE:
@@ -107,8 +107,8 @@ def _pdf_at(path: Path, _version: object) -> bytes:
 
 
 @lru_cache(maxsize=256)
-def _pdf_sha256(path: Path, version: object) -> str | None:
-    return sha256(_pdf_at(path, version)) if is_pdf(images.first_bytes(path)) else None
+def _pdf_sha256(path: Path, version: object) -> str:
+    return sha256(_pdf_at(path, version))
 
 
 @lru_cache(maxsize=1024)

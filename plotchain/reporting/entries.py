@@ -100,6 +100,7 @@ def scored_attempt(
     cost_usd: float | None,
     characters: int = MOST_CHARACTERS_OF_A_REPLY,
 ) -> Attempt:
+    derivations = item.derivations
     fields: dict[str, FieldEntry] = {
         name: {
             "truth": field.truth,
@@ -107,7 +108,7 @@ def scored_attempt(
             "passed": field.passed,
             "allowed": field.allowed,
             "checkpoint": field.checkpoint,
-            "derived": name in item.derivations,
+            "derived": name in derivations,
             "cause": field.cause,
             "wrong_reads": field.wrong_reads,
             "error": field.error,

@@ -72,27 +72,10 @@ def derived_rate(items: Sequence[Attempt]) -> Rate:
     return clustered_rate(clusters)
 
 
-def totals(items: Iterable[Attempt]) -> Totals:
-    shares = []
-    counts = []
-    for item in filter(is_answered, items):
-        shares.append(pass_share(item))
-        counts.append(_field_counts(item))
-    return {
-        "items": rate(shares),
-        "fields": clustered_rate(
-            (own.final + own.checkpoints, own.finals_asked + own.checkpoints_asked) for own in counts
-        ),
-        "final_fields": clustered_rate((own.final, own.finals_asked) for own in counts),
-        "checkpoint_fields": clustered_rate((own.checkpoints, own.checkpoints_asked) for own in counts),
-        "items_all_checkpoints": rate(own.all_checkpoints for own in counts if own.checkpoints_asked),
-        "items_all_fields": rate(own.all_fields for own in counts),
-    }
-
-
-class _FieldCounts(NamedTuple):
+class ItemCounts(NamedTuple):
     """What passed in one item, as means over its repeats."""
 
+    item: Count | None
     final: Count
     checkpoints: Count
     all_checkpoints: Count
@@ -101,14 +84,31 @@ class _FieldCounts(NamedTuple):
     checkpoints_asked: int
 
 
-def _field_counts(item: Attempt) -> _FieldCounts:
+def item_counts(item: Attempt) -> ItemCounts:
     repeats = []
     for attempt in attempts(item):
         final = [field["passed"] for field in attempt["fields"].values() if not field["checkpoint"]]
         checks = [field["passed"] for field in attempt["fields"].values() if field["checkpoint"]]
         repeats.append((sum(final), sum(checks), all(checks), all(final + checks)))
     passed, checkpoints, all_checkpoints, all_fields = (sum(own) / len(repeats) for own in zip(*repeats, strict=True))
-    return _FieldCounts(passed, checkpoints, all_checkpoints, all_fields, len(final), len(checks))
+    return ItemCounts(pass_share(item), passed, checkpoints, all_checkpoints, all_fields, len(final), len(checks))
+
+
+def totals(items: Iterable[Attempt]) -> Totals:
+    return totals_of([item_counts(item) for item in items if is_answered(item)])
+
+
+def totals_of(counts: Sequence[ItemCounts]) -> Totals:
+    return {
+        "items": rate(own.item for own in counts),
+        "fields": clustered_rate(
+            (own.final + own.checkpoints, own.finals_asked + own.checkpoints_asked) for own in counts
+        ),
+        "final_fields": clustered_rate((own.final, own.finals_asked) for own in counts),
+        "checkpoint_fields": clustered_rate((own.checkpoints, own.checkpoints_asked) for own in counts),
+        "items_all_checkpoints": rate(own.all_checkpoints for own in counts if own.checkpoints_asked),
+        "items_all_fields": rate(own.all_fields for own in counts),
+    }
 
 
 def grouped(

@@ -125,8 +125,8 @@ class Recording:
 
     def begin(self, header: RecordingHeader) -> None:
         """Makes the folder and its header, unless they are there."""
-        self.folder.mkdir(parents=True, exist_ok=True)
         if not (self.folder / HEADER).exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
             write_once(self.folder / HEADER, _serialized(asdict(header)))
 
     def store(self, header: RecordingHeader, request: Request, cassette: Cassette) -> Cassette:

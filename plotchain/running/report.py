@@ -35,6 +35,7 @@ from plotchain.scoring.policy import Policy
 from plotchain.scoring.score import score_reply
 from plotchain.suites import blind
 from plotchain.suites.catalog import SUITES
+from plotchain.suites.suite import Suite
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,15 @@ class Reporter:
         self._policy_sha256 = policy.digest(dataset)
         self._askable = askable
         self._working_folder = Path.cwd()
+        self._suite = SUITES.get(self._dataset_entry["suite"] or "")
+        self._blind_counts: dict[str, rates.ItemCounts] = {}
 
     def entry(self, item: Item, outcomes: Sequence[Outcome], replies_in_run: int = 1) -> ItemEntry:
         characters = characters_kept(replies_in_run)
-        return item_entry(item, self._policy, [self._attempt(item, outcome, characters) for outcome in outcomes])
+        entry = item_entry(item, self._policy, [self._attempt(item, outcome, characters) for outcome in outcomes])
+        if self._suite and is_answered(entry):  # Now, while calls are in flight, and not anew for each report.
+            self._blind_counts[item.id] = self._guess_blindly(self._suite, item)
+        return entry
 
     def _attempt(self, item: Item, outcome: Outcome, characters: int) -> Attempt:
         if isinstance(outcome, Unanswered):
@@ -149,15 +155,14 @@ class Reporter:
 
     def _blind_floor(self, items: Sequence[ItemEntry]) -> Totals | None:
         """What constants score on the same items."""
-        suite = SUITES.get(self._dataset_entry["suite"] or "")
-        if suite is None:
+        if self._suite is None:
             return None
-        plots = (self._dataset[entry["id"]] for entry in items)
-        guesses = ((item, Reply(blind.answer(suite, item))) for item in plots)
-        return rates.totals(
-            scored_attempt(item, score_reply(item, reply.text, self._policy), reply, "computed", 0)
-            for item, reply in guesses
-        )
+        return rates.totals_of([self._blind_counts[entry["id"]] for entry in items])
+
+    def _guess_blindly(self, suite: Suite, item: Item) -> rates.ItemCounts:
+        reply = Reply(blind.answer(suite, item))
+        score = score_reply(item, reply.text, self._policy)
+        return rates.item_counts(scored_attempt(item, score, reply, "computed", 0))
 
     def _as_stored(self, entry: ItemEntry) -> ItemEntry:
         if is_answered(entry):

@@ -87,7 +87,8 @@ TERMS = (
     ),
 )
 
-ANY_TERM = "|".join(rf"(?<![\w-])(?P<term{number}>{term.spellings})(?![\w=])" for number, term in enumerate(TERMS))
+_EACH_TERM = "|".join(f"(?P<term{number}>{term.spellings})" for number, term in enumerate(TERMS))
+ANY_TERM = rf"(?<![\w-])(?:{_EACH_TERM})(?![\w=])"
 
 
 def term_of(found: re.Match[str]) -> Term | None:
