@@ -4,6 +4,8 @@ import base64
 import json
 import os
 import re
+import sys
+from types import ModuleType
 
 import pytest
 from PIL import Image
@@ -165,6 +167,18 @@ def test_a_real_key_goes_from_replies_and_messages(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
     assert redact_reply(f'{value} {{"width": 1}}', "", ["width"]) == '[redacted] {"width": 1}'
     assert redact(f"failed with {value}") == "failed with [redacted]"
+
+
+def test_a_key_goes_whenever_a_module_of_the_user_comes_to_hold_it(monkeypatch, tmp_path):
+    first, second = "first-Zx81Qw77Lm20", "second-Zx81Qw77Lm20"
+    assert redact(first) == first
+    settings = ModuleType("late_settings")
+    monkeypatch.setitem(sys.modules, settings.__name__, settings)
+    assert redact(first) == first
+    vars(settings).update(__file__=str(tmp_path / "late_settings.py"), API_KEY=first)
+    assert redact(first) == "[redacted]"
+    settings.API_KEY = second
+    assert redact(second) == "[redacted]"
 
 
 def test_a_key_that_no_name_gives_away_goes_by_its_place():

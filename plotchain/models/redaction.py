@@ -6,17 +6,15 @@ It looks for secrets anew each time, since a user's code may load one at any mom
 import base64
 import os
 import re
-import sys
-import threading
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
-from types import ModuleType
 from typing import Any
 from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit, urlunsplit
 
-from plotchain._util.installation import environment, is_own_code
+from plotchain._util.installation import environment
 from plotchain._util.text import sha256
+from plotchain.models.own_modules import OWN_MODULES
 from plotchain.models.services import SECRET_VARIABLES
 from plotchain.scoring.parsing import parse_reply
 
@@ -28,8 +26,6 @@ _SHORTEST_RANDOM_TOKEN = 12
 _LONGEST_WORD = 15
 _LONGEST_NUMBER_IN_A_NAME = 3
 _MOST_PARTS_OF_A_WORD = 4
-_DEEPEST_SEARCH = 3
-_MOST_MEMBERS = 500
 
 _SURE_NAME = re.compile(r"api[_-]?key|secret|passw(or)?d|(access|auth|api|hf)[_-]?token|authorization", re.IGNORECASE)
 _LIKELY_NAME = re.compile(r"(?i:(^|[_.-])(keys?|token|pass|pat|auth|credentials?))$|[a-z](Key|Token)$")
@@ -46,11 +42,9 @@ _SECRET_BY_ITS_PLACE = re.compile(
     re.IGNORECASE,
 )
 
-_finding_modules = threading.RLock()
 _noted: set[str] = set()
 _suspected: set[str] = set()
 _noted_variables: set[str] = set()
-_noted_modules: set[str] = set()
 
 
 def note_secrets(endpoint: str | None, key_variable: str | None) -> None:
@@ -66,11 +60,6 @@ def note_secrets(endpoint: str | None, key_variable: str | None) -> None:
         user = unquote(url.username or "")
         password = unquote(url.password or "")
         _noted.update([password or user, base64.b64encode(f"{user}:{password}".encode()).decode()])
-
-
-def note_module(name: str) -> None:
-    """The module of a user's function, which may be an installed one."""
-    _noted_modules.add(name)
 
 
 def redact(message: str) -> str:
@@ -186,38 +175,9 @@ def _keys_of_providers() -> set[str]:
 
 def _secrets(counts: Callable[[str, str], bool]) -> set[str]:
     """Wherever a user may keep one: the environment, `.env`, and their own modules."""
-    named = [*environment().items(), *_dotenv().items()]
-    with _finding_modules:  # The first search looks at every module's file, which all threads would do at once.
-        own_modules = list(filter(_is_own, list(sys.modules.values())))
-    for module in own_modules:
-        named += _texts_in(vars(module), _DEEPEST_SEARCH)
+    named = [*environment().items(), *_dotenv().items(), *OWN_MODULES.named_texts()]
     found = {value.strip() for name, value in named if counts(name, value)}
     return {secret for secret in found | _keys_of_providers() if len(secret) >= _SHORTEST_SECRET}
-
-
-def _is_own(module: object) -> bool:
-    if type(module) is not ModuleType:
-        return False
-    file = vars(module).get("__file__")
-    if module.__name__ in _noted_modules:
-        return True
-    return is_own_code(file) if isinstance(file, str) else module.__name__ == "__main__"
-
-
-def _texts_in(members: Mapping[Any, object], depth: int, owner: str = "") -> Iterator[tuple[str, str]]:
-    """Every text with its name, also inside dicts, lists, and the user's own classes and objects."""
-    for key, value in list(members.items())[:_MOST_MEMBERS]:
-        name = key if isinstance(key, str) else owner
-        if name.startswith("__"):
-            continue
-        if isinstance(value, str):
-            yield name, value
-        elif depth and type(value) is dict:
-            yield from _texts_in(value, depth - 1, name)
-        elif depth and type(value) in (list, tuple):
-            yield from _texts_in(dict(enumerate(value[:_MOST_MEMBERS])), depth - 1, name)  # type: ignore[index]
-        elif depth and _is_own(sys.modules.get((value if isinstance(value, type) else type(value)).__module__)):
-            yield from _texts_in(getattr(value, "__dict__", {}), depth - 1, name)
 
 
 def _dotenv() -> dict[str, str]:

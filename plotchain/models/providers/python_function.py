@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, Any
 from plotchain._util.installation import project_folders
 from plotchain.models.function_results import Response, TryAgain
 from plotchain.models.names import Model
+from plotchain.models.own_modules import OWN_MODULES
 from plotchain.models.providers.base import Call, CallFailed, Connection, Fatal, Rejected, Transient
-from plotchain.models.redaction import note_module, redact, redact_reply, redactor
+from plotchain.models.redaction import redact, redact_reply, redactor
 from plotchain.models.reply import Reply
 from plotchain.models.trace import steps_from
 
@@ -28,7 +29,7 @@ _starting_the_loop = threading.Lock()
 
 class PythonFunction:
     def __init__(self, model: Model, connection: Connection | None, function: Callable[..., Any] | None = None) -> None:
-        note_module(model.name.partition(":")[0])
+        OWN_MODULES.note(model.name.partition(":")[0])
         self._function = function
         try:
             self._function = function or load_function(model.name)

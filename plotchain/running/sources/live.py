@@ -169,10 +169,17 @@ class Live(Replay):
                 control.stop(printable(redact(str(error))), StopCause.CANNOT_RUN)
                 return
             obtain = partial(outcome_of, partial(self._find_or_buy, provider, recorder, claims, control))
-            # So that the next picture or zoom is ready when a call ends. A function would need a process for each.
-            ahead = consumer.concurrency // 2 if self.options.model.service else 0
+            ahead = consumer.concurrency if self._may_work_ahead else 0
             yield from schedule.results(obtain, consumer.concurrency, ahead)
         rejections.note_end()
+
+    @property
+    def _may_work_ahead(self) -> bool:
+        """Whether each call in flight gets a successor, whose picture or zoom is ready when the call ends.
+
+        A function would need a process for each, and a budget would be spread over more unfinished conversations.
+        """
+        return self.options.model.service is not None and self.options.calling.max_cost is None
 
     def close(self) -> None:
         if isinstance(self._provider, FunctionProcesses):

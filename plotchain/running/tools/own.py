@@ -13,9 +13,10 @@ from plotchain._util.errors import PlotChainError
 from plotchain._util.text import clip, printable
 from plotchain.dataset.appearance import as_seen, upright_size
 from plotchain.models.messages import Tool
+from plotchain.models.own_modules import OWN_MODULES
 from plotchain.models.providers.base import CallFailed
 from plotchain.models.providers.python_function import awaited, load_function
-from plotchain.models.redaction import note_module, redact
+from plotchain.models.redaction import redact
 from plotchain.running.options import tool_name
 from plotchain.running.tools.arguments import BadCall
 
@@ -29,7 +30,7 @@ class OwnTool:
     """`target` is written module:function, and is imported unless `function` is given. Raises PlotChainError."""
 
     def __init__(self, target: str, function: Callable[..., Any] | None = None) -> None:
-        note_module(target.partition(":")[0])
+        OWN_MODULES.note(target.partition(":")[0])
         self._target = target
         # Nobody promised that the user's function is thread-safe.
         self._one_call_at_a_time = threading.Lock()
