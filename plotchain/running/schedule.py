@@ -83,7 +83,7 @@ class Schedule(Generic[Job]):
             raise
         except BaseException:
             self._stop()
-            while self._threads:
+            while self._threads and not self._control.abandons_calls:
                 self._wait_for(news)
             raise
         if crashes:

@@ -124,7 +124,9 @@ def test_a_second_ctrl_c_abandons_a_hanging_call(work, server, command):
     server.wait_for(1)
     process.send_signal(signal.SIGINT)
     next(line for line in process.stdout if "Ctrl-C again" in line)
+    time.sleep(0.1)  # Python misses a signal that comes just as it goes back to a socket.
     process.send_signal(signal.SIGINT)
+    process.wait(timeout=60)  # The server lets go of the call only after 120 s.
     run = work.finish(process)
     assert run.status == 2 and "Traceback" not in run.output
 

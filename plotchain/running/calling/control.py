@@ -40,6 +40,7 @@ class Control:
 
     def __init__(self, notify: Notify, clock: Clock = time) -> None:
         self.notify = notify
+        self.abandons_calls = False  # The user will not wait for those in flight.
         self._clock = clock
         self._stops: list[tuple[str | None, StopCause]] = []
         self._said: dict[str, object] = {}

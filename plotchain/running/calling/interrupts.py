@@ -58,13 +58,17 @@ def _stop_signals_caught(control: Control) -> Iterator[None]:
     if hasattr(signal, "SIGHUP") and previous[signal.SIGHUP] == signal.SIG_IGN:
         del previous[signal.SIGHUP]  # nohup
 
+    def on_second(*_: object) -> None:
+        control.abandons_calls = True  # The exception may land in whoever takes the results, and reach no caller.
+        raise KeyboardInterrupt
+
     def on_first(*_: object) -> None:
         for number in previous:
             signal.signal(number, signal.SIG_IGN)
         control.stop("interrupted", StopCause.INTERRUPTED)
         time.sleep(_ECHO_S)
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.default_int_handler)
+            signal.signal(number, on_second)
         control.notify("interrupted: waiting for the calls in flight. Press Ctrl-C again to abandon them")
 
     for number in previous:
