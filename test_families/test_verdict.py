@@ -2,10 +2,10 @@
 
 
 def test_gate(verdict, reasons):
-    """With a baseline or a required pass rate, this test decides the run. The summary below explains it."""
-    assert verdict == "pass", reasons
+    """With a baseline or a required pass rate, this test decides the run. The misses that it allows are xfails."""
+    assert verdict == "pass", f"{verdict}: {reasons}"
 
 
 def test_the_run_is_complete(gaps):
     """Without a gate, this runs only if replies are lacking and no other test has failed."""
-    assert not gaps
+    assert not gaps, "; ".join(gaps)

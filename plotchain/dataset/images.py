@@ -1,5 +1,6 @@
 """Finds and checks the picture that a dataset line names."""
 
+import glob
 import os
 import re
 import stat
@@ -43,14 +44,20 @@ def locate(real_root: str, written: str) -> Path:
         if os.path.exists(path):
             raise ValueError(_NOT_A_FILE)
     matches = _files_in_any_case(real_root, relative)
-    if not matches and not Path(relative).suffix:
-        raise ValueError("is missing; give the file's whole path from the dataset's folder, with its ending")
     if not matches:
-        raise ValueError("is missing")
+        raise ValueError(f"is missing{_hint_for_missing(real_root, relative)}")
     if len(matches) > 1:
         first, second = (quoted(os.path.relpath(path, real_root)) for path in matches[:2])
         raise ValueError(f"could be {first} or {second}; write it as the file is named")
     return Path(matches[0])
+
+
+def _hint_for_missing(real_root: str, relative: str) -> str:
+    name = Path(relative).name
+    if not Path(name).suffix:
+        return "; give the file's whole path from the dataset's folder, with its ending"
+    one_folder_down = glob.glob(f"*/{glob.escape(name)}", root_dir=real_root)
+    return f"; did you mean {quoted(Path(one_folder_down[0]).as_posix())}?" if len(one_folder_down) == 1 else ""
 
 
 def _spellings(relative: str) -> list[str]:

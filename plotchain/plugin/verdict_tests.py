@@ -1,5 +1,6 @@
 """Gives the tests of a run as a whole what they assert on."""
 
+from collections.abc import Generator
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,17 @@ class VerdictTests:
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         return True if collection_path == self._path else None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Generator[None, object, object]:
+        """Shows a verdict as its reasons alone. With a traceback it looks like a crash."""
+        try:
+            return (yield)
+        except AssertionError as error:
+            if pyfuncitem.path != self._path:
+                raise
+            reasons = str(error).partition("\n")[0]
+        pytest.fail(reasons, pytrace=False)
 
     @pytest.fixture
     def verdict(self) -> str:

@@ -171,7 +171,7 @@ def test_a_table_as_people_save_it_is_the_same_dataset(load, case):
         ([("87.7", "2 degrees")], ",", "°C", 87.7, (2, 0)),
         ([("3.3 Volts", "50 millivolts")], ",", "V", 3.3, (0.05, 0)),
         ([("2 s", "100 ms")], ",", "seconds", 2, (0.1, 0)),
-        ([("41.8 metres", "3 per cent")], ",", "m", 41.8, (0, 0.03)),
+        ([("41.8 metres", "Within 3 per cent")], ",", "m", 41.8, (0, 0.03)),
         ([("2.5×10^-3", "10^(−4)")], ",", "", 0.0025, (0.0001, 0)),
         ([("-2,5 · 10⁻³ A", "±1 x 10**-4 A")], ";", "mA", -2.5, (0.1, 0)),
         ([("-10⁵", "10³")], ",", "", -1e5, (1000, 0)),
@@ -237,6 +237,11 @@ def test_numbers_with_one_sure_reading(load, pairs, separator, unit, truth, tole
 def test_what_is_ambiguous_or_broken_is_refused_with_its_place(load, content, expected):
     (problem,) = problems(load, content)
     assert problem.startswith(expected)
+
+
+def test_a_picture_that_is_named_without_its_folder_is_pointed_to(load):
+    (problem,) = problems(load, "image,question,value,tolerance\n0.png,Q?,4,1")
+    assert problem == "A2: image '0.png' is missing; did you mean 'images/0.png'?"
 
 
 def test_all_problems_are_listed_together(load):

@@ -110,6 +110,8 @@ def test_a_regression_in_errors_alone_fails_the_gates_test_whatever_is_selected(
     )
     assert finished.status == 1
     assert finished.failed == ["test_gate"]
+    assert any(line.startswith("regressed: errors are") for line in finished.lines)
+    assert "AssertionError" not in finished.output
 
 
 @pytest.mark.parametrize(("gate", "test"), [([], "test_the_run_is_complete"), (["--min-pass-rate=0"], "test_gate")])

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from plotchain._util.reading import to_number
@@ -13,6 +13,7 @@ from plotchain.dataset.tables.units import is_unmistakable_unit, power_between, 
 
 NOT_SHOWN = re.compile(r"not[\s_-]+shown", re.IGNORECASE)
 _PERCENT_UNITS = ("%", "percent", "per cent", "pct")
+_EITHER_WAY_IN_WORDS = re.compile(r"^(?:within|give or take|plus or minus) +", re.IGNORECASE)
 _SAME_CHARACTERS = str.maketrans("−–\xa0\u202f\u2009’\u03bc\u2126", "--   '\xb5\u03a9")  # noqa: RUF001
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # as East Asian keyboards type
 _QUANTITY = re.compile(
@@ -99,7 +100,7 @@ class Notation:
     def tolerance(self, cell: Cell, unit: str, value: Cell) -> list[float]:
         """The tolerance as `[absolute, relative]`."""
         advice = "write it like 0.3, ±0.3 or 5%"
-        tolerance = self._quantity(cell, unit, advice)
+        tolerance = self._quantity(replace(cell, text=_EITHER_WAY_IN_WORDS.sub("", cell.text)), unit, advice)
         if tolerance.number < 0:
             raise ValueError(f"{quoted(cell.text)} is negative; {advice}")
         if tolerance.suffix == "%" and value.text.endswith("%"):

@@ -126,7 +126,7 @@ def drops(evidence: Evidence, limits: GateLimits) -> list[str]:
     if errors and limits.max_error_ratio and errors["significant"] and errors["ratio"] > limits.max_error_ratio:
         bound = "at least " if errors["medians_under_floor"] else ""
         ratio = f"{bound}{errors['ratio']:.2f} times"
-        reasons.append(f"errors are {ratio} the baseline's, over the limit of {limits.max_error_ratio:g}")
+        reasons.append(f"errors are {ratio} the baseline's, where --max-error-ratio allows {limits.max_error_ratio:g}")
     return reasons
 
 
