@@ -35,6 +35,7 @@ def test_a_conversation_keeps_the_vendors_rules_and_is_replayed(ask, vendor, ser
     assert [type(result) for result in last.exchanges[0].results] == [bytes, str, bytes]
     caption = "edges left 0, top 0, right 0.5, bottom 1. The original picture is 9 pixels wide and 8 high"
     assert caption in json.dumps(server.seen[1].body)
+    assert "The original picture is 9 pixels wide and 8 high" in json.dumps(server.seen[0].body)
     assert "There is no tool" in last.exchanges[0].errors[0]
     assert "Give your answer now" in last.exchanges[-1].note
     reply = reply_in(report)

@@ -57,7 +57,8 @@ class Conversation:
         return cassette
 
     def _converse(self, provider: Provider, question: Call) -> Cassette:
-        call = replace(question, tools=self._toolbox.declarations, turns_left=self._toolbox.max_turns - 1)
+        tools = self._toolbox.declarations(question.image)
+        call = replace(question, tools=tools, turns_left=self._toolbox.max_turns - 1)
         workbench = None
         while True:
             turn = self._stored_turn(call) or self._recorder.ask(provider, call, partial(self._keep, call))

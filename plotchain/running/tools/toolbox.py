@@ -8,7 +8,7 @@ from plotchain.dataset.appearance import upright_size
 from plotchain.dataset.boxes import Box
 from plotchain.dataset.image_pixels import enlarged
 from plotchain.dataset.item import Item
-from plotchain.models.messages import ToolCall, ToolResult
+from plotchain.models.messages import Tool, ToolCall, ToolResult
 from plotchain.models.providers.base import Call
 from plotchain.models.redaction import redact_reply
 from plotchain.models.trace import ZOOM
@@ -39,8 +39,15 @@ class Toolbox:
             for target in targets
             if target != ZOOM
         }
-        own = [tool.declaration for tool in self.own.values()]
-        self.declarations = (zoom.DECLARATION, *own) if ZOOM in targets else tuple(own)
+        self._has_zoom = ZOOM in targets
+
+    def declarations(self, picture: bytes) -> tuple[Tool, ...]:
+        """They must be the same when a conversation resumes, and a user's function may then make another picture."""
+        own = tuple(tool.declaration for tool in self.own.values())
+        if not self._has_zoom:
+            return own
+        size = upright_size(picture) if picture and not self.is_preprocessed else None
+        return (zoom.declaration(size), *own)
 
 
 class Workbench:
@@ -60,7 +67,7 @@ class Workbench:
             return ToolResult(call, str(mistake), is_error=True)
 
     def _result_of(self, call: ToolCall, remembered: Remembered) -> ToolResult:
-        names = [tool.name for tool in self._toolbox.declarations]
+        names = [tool.name for tool in self._question.tools]
         if call.name not in names:
             raise BadCall(f"There is no tool {quoted(call.name)}. The tools are: {', '.join(names)}.")
         if call.name not in self._toolbox.own:

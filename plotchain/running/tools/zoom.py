@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from plotchain._util.reading import to_number
@@ -19,13 +20,13 @@ _LONGEST_SIDE = 1568
 # Some servers reject a picture with a side under 28 pixels.
 _SHORTEST_SIDE = 32
 
-DECLARATION = Tool(
+_DECLARATION = Tool(
     ZOOM,
     "Returns a part of the plot, enlarged. Give the part's edges as fractions of the whole original picture, measured "
     "from its top left corner, and never of an earlier zoom. The result shows exactly that part, so it has the axes' "
     "labels only if they lie within it. You may ask for several parts at once. Parts with the same left and right line "
-    "up, as do those with the same top and bottom, so a second part can show the axis. Parts that share an edge do not "
-    "overlap, which helps in counting.",
+    "up, as do those with the same top and bottom, so a second part can show the axis unless the plot is tilted. Parts "
+    "that share an edge do not overlap, which helps in counting.",
     {
         "type": "object",
         "properties": {
@@ -37,6 +38,13 @@ DECLARATION = Tool(
         "required": list(EDGES),
     },
 )
+
+
+def declaration(picture_size: tuple[int, int] | None) -> Tool:
+    """A model that has found a place in pixels needs the picture's size to aim its first zoom."""
+    if picture_size is None:
+        return _DECLARATION
+    return replace(_DECLARATION, description=f"{_DECLARATION.description} {_size_in_words(picture_size)}")
 
 
 def zoom(arguments: Mapping[str, Any], seen_size: tuple[int, int], cut: Cutter, side_limit: int) -> tuple[bytes, str]:
@@ -55,8 +63,12 @@ def zoom(arguments: Mapping[str, Any], seen_size: tuple[int, int], cut: Cutter, 
 def _caption(box: Box, seen_size: tuple[int, int]) -> str:
     """Several parts of one plot look alike, and few of them have an axis."""
     edges = ", ".join(f"{name} {edge:g}" for name, edge in zip(EDGES, box, strict=True))
-    width, height = seen_size
-    return f"This part has the edges {edges}. The original picture is {width} pixels wide and {height} high."
+    return f"This part has the edges {edges}. {_size_in_words(seen_size)}"
+
+
+def _size_in_words(size: tuple[int, int]) -> str:
+    width, height = size
+    return f"The original picture is {width} pixels wide and {height} high."
 
 
 def _box_in(arguments: Mapping[str, Any]) -> Box:
