@@ -87,6 +87,13 @@ def test_a_large_ratio_has_no_false_precision():
     assert wording.error_ratio(errors) == "1,200 times (810 to 1,700)"
 
 
+@pytest.mark.parametrize("path", ["reports/gpt-5.4@take-2+no-image.json", "'my runs (old)/a,b.json'"])
+def test_a_command_is_set_as_code_whatever_the_report_is_called(path):
+    sentence = f"Run `plotchain accept {path}`."
+    assert explained(sentence).startswith("Run <code>plotchain accept")
+    assert markdown.bullets([sentence]) == f"- {sentence}"
+
+
 def test_terms_and_links_leave_the_text_as_it_was():
     text = "<b>baseline</b>, gate. 3 items & my_items, --take=NAME"
     html = explained(text, {"3 items": {"family": '"><x'}})

@@ -51,9 +51,7 @@ def reach(gate: Gate, overall: Change) -> str:
     items = counted(overall["items"], "item")
     if detectable is None:
         return f"with only {items}, even a large drop can go unnoticed"
-    return (
-        f"with {items}, the gate may miss a drop under {detectable:.1f} points; it catches that size four times in five"
-    )
+    return f"with {items}, the score must drop by {detectable:.1f} points for the gate to notice four times in five"
 
 
 def _early_stop(gate: Gate) -> list[str]:

@@ -9,7 +9,7 @@ from plotchain.reporting.schema import Change, Count, DatasetChanges, ErrorRatio
 ERROR_BOUND = "9 in 10 answers are off by"
 NO_IMAGE = "no-image"
 # A command within a sentence, which pages and Markdown set as code.
-COMMAND = r"`plotchain [\w ./=+~'-]+`"
+COMMAND = r"`plotchain [\w ./=+~'@%,:()-]+`"
 MISTAKE_WORDS = {
     "other_curve": "another curve",
     "other_axis": "the other axis",
