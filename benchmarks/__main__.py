@@ -1,6 +1,7 @@
 """Runs the named benchmarks, or all of them. Exits 1 if a figure is over its limit."""
 
 import pkgutil
+import subprocess
 import sys
 
 BENCHMARKS = {
@@ -32,15 +33,22 @@ BENCHMARKS = {
 def main(names: list[str]) -> int:
     if unknown := set(names) - set(BENCHMARKS):
         sys.exit(f"unknown benchmark {min(unknown)!r}; choose from {', '.join(BENCHMARKS)}")
-    over = 0
-    for name in names or BENCHMARKS:
-        for figure in pkgutil.resolve_name(f"benchmarks.{BENCHMARKS[name]}:{name}")():
-            over += figure.value > figure.limit
-            verdict = "OVER" if figure.value > figure.limit else "ok"
-            print(
-                f"{verdict:4} {figure.name}: {figure.value:.3g} (limit {figure.limit:.3g}; {figure.detail})", flush=True
-            )
-    return 1 if over else 0
+    if len(names) == 1:
+        return _run(names[0])
+    # Each in a new process, since a command's peak memory is never less than that of the process that starts it.
+    statuses = [subprocess.call([sys.executable, "-m", "benchmarks", name]) for name in names or BENCHMARKS]
+    return 1 if any(statuses) else 0
+
+
+def _run(name: str) -> int:
+    status = 0
+    for figure in pkgutil.resolve_name(f"benchmarks.{BENCHMARKS[name]}:{name}")():
+        verdict = "ok"
+        if figure.value > figure.limit:
+            verdict = "OVER"
+            status = 1
+        print(f"{verdict:4} {figure.name}: {figure.value:.3g} (limit {figure.limit:.3g}; {figure.detail})", flush=True)
+    return status
 
 
 if __name__ == "__main__":
