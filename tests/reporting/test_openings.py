@@ -30,6 +30,7 @@ def test_a_run_says_what_was_asked_of_whom_and_how_to_go_on(work):
     summary = markdown.run_summary(report, None, "run.json")
     assert summary.index("had to read") < summary.index("passed 6 of 8") < summary.index("`plotchain accept run.json`")
     assert "**Tolerance.**" in summary
+    assert "click" not in summary.lower()
 
 
 def test_each_verdict_has_its_own_conclusion_and_next_step(work):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from plotchain._util.text import counted, dollars, percent
 from plotchain.reporting.naming import EXPERIMENT, run_name
 from plotchain.reporting.render import wording
-from plotchain.reporting.render.opening import dataset_name
+from plotchain.reporting.render.opening import USUAL_POLICY, dataset_name
 from plotchain.reporting.render.verdict import gate as gate
 from plotchain.reporting.render.verdict import recording_days
 from plotchain.reporting.render.wording import options_named, scale_name, status_word
@@ -111,7 +111,8 @@ def facts(report: Report) -> list[str]:
     """Where the replies came from, what became of them, and what they took."""
     statuses = ", ".join(f"{number} {status_word(status)}" for status, number in report["replies"].items())
     bare = percent(report["strict_json"]["rate"])
-    scoring = f"tolerances: policy {report['policy']}; replies in bare JSON, which is not required: {bare}"
+    whose = "the dataset's own" if report["policy"] == USUAL_POLICY else f"policy {report['policy']}"
+    scoring = f"tolerances: {whose}; replies in bare JSON, which is not required: {bare}"
     return [f"replies: {origin(report)}", statuses, usage(report), scoring]
 
 

@@ -14,7 +14,7 @@ from plotchain.suites.catalog import SUITES
 
 Mood = Literal["good", "bad", "unsure", "neutral"]
 
-_USUAL_POLICY = "plotread"
+USUAL_POLICY = "plotread"
 _FEWEST_TO_NAME = 5
 _FAMILIES_NAMED = 3
 
@@ -79,7 +79,7 @@ def task(who: str, items: int, dataset: DatasetEntry, policy: str) -> str:
     source = dataset_name(dataset)
     if source.startswith("suite "):
         source = f"PlotChain's own {source}"
-    rule = "the dataset sets for it" if policy == _USUAL_POLICY else f"the policy {policy} sets for it"
+    rule = "the dataset sets for it" if policy == USUAL_POLICY else f"the policy {policy} sets for it"
     return (
         f"{who} had to read values from plots: {counted(items, 'item')} from {source}. An item is one plot with a "
         f"question. It passes if each value is within the tolerance that {rule}."

@@ -36,12 +36,14 @@ def families(report: Report) -> Table:
         rows.append(_family_row("all", {}, report["totals"], by_level, overall, bool(changes)))
     passed = ["Change", "Passed", "Worse", "Better"] if changes else ["Passed"]
     header = ["Kind of plot", *passed, *map(tables.group_name, levels)]
-    note = "Numbers of items; click one to see them. Red means that few passed, and blue many."
+    note = "Numbers of items."
     if changes:
         note += " Worse and better are against the baseline, and the change is their balance."
     if levels:
         note += " The last columns split the items by difficulty."
-    return Table("families", "By kind of plot", note, header, rows, "decided summed" if rows[1:] else "decided")
+    style = "decided summed" if rows[1:] else "decided"
+    hint = "Click a number to see its items. Red means that few passed, and blue many."
+    return Table("families", "By kind of plot", note, header, rows, style, hint)
 
 
 def errors(report: Report) -> Table:

@@ -40,6 +40,7 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[list[TableCell]]
     style: str = "decided"
+    page_hint: str = ""  # about links and colours, which Markdown lacks
 
 
 def address(view: View) -> str:
