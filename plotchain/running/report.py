@@ -57,7 +57,6 @@ class Reporter:
         self._policy_sha256 = policy.digest(dataset)
         self._askable = askable
         self._working_folder = Path.cwd()
-        self._suite = SUITES.get(self._dataset_entry["suite"] or "")
         self._blind_counts: dict[str, rates.ItemCounts] = {}
 
     def entry(self, item: Item, outcomes: Sequence[Outcome], replies_in_run: int = 1) -> ItemEntry:
@@ -144,6 +143,10 @@ class Reporter:
             "path": self._dataset_path(),
         }
         return public_dataset(entry)
+
+    @property
+    def _suite(self) -> Suite | None:
+        return SUITES.get(self._dataset_entry["suite"] or "")
 
     def _dataset_path(self) -> str | None:
         path = self._options.selection.dataset
