@@ -75,12 +75,12 @@ def find_trend(reports: Sequence[Report], sources: Sequence[str]) -> Trend:
         "kind": "trend",
         "dataset": public_dataset(reports[-1]["dataset"]),
         "policy": reports[-1]["policy"],
-        "runs": list(map(_point, run_names(reports), reports, shared)),
+        "runs": list(map(_trend_run, run_names(reports), reports, shared)),
         "drift": drift([[rates.pass_share(item) or 0 for item in items] for items in shared]),
     }
 
 
-def _point(name: str, report: Report, shared: Sequence[ItemEntry]) -> TrendRun:
+def _trend_run(name: str, report: Report, shared: Sequence[ItemEntry]) -> TrendRun:
     return {
         "name": name,
         "model": report["model"],
