@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 import tempfile
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -141,6 +141,6 @@ def _recorded_suite(folder: Path, items: int, repeats: int = 1, reasoning: str =
         answers = {name: truth * (1 if number % 3 else 2) for name, truth in first.item.truth.items()}
         reply = Reply(reasoning + json.dumps(answers), input_tokens=1000 + number, output_tokens=100, latency_s=2.0)
         for repeat in range(repeats):
-            request = replace(first, repeat=repeat)
+            request = first._replace(repeat=repeat)
             recording.store(header, request, Cassette.of(request, reply, header))
     return folder

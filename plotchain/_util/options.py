@@ -3,9 +3,9 @@
 import json
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import to_number
@@ -18,8 +18,7 @@ Group = TypeVar("Group")
 Given = Mapping[str, list[str]]
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """`parse` raises a ValueError that says what the value must be."""
 
     metavar: str | None  # None for a switch
@@ -50,7 +49,7 @@ def switch(help_text: str) -> Any:
 
 
 def options_of(*groups: Any) -> list[Option]:
-    return [replace(member.metadata["option"], keyword=member.name) for group in groups for member in fields(group)]
+    return [member.metadata["option"]._replace(keyword=member.name) for group in groups for member in fields(group)]
 
 
 def declare(add_argument: Callable[..., object], options: Iterable[Option]) -> None:

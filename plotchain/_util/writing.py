@@ -6,9 +6,8 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from plotchain._util.errors import PlotChainError
 
@@ -17,8 +16,7 @@ _LEFT_BY_FILE_BROWSERS = (".DS_Store", "Thumbs.db")
 _BLANK = b"\xef\xbb\xbf \t\r\n"
 
 
-@dataclass(frozen=True)
-class FileKind:
+class FileKind(NamedTuple):
     """`is_start` says whether PlotChain's files of this kind begin with these bytes, in any release."""
 
     name: str

@@ -91,7 +91,7 @@ class Rounds:
         options = candidate.options
         left = None if self._budget is None else max(0.0, self._budget - self.spent_usd - self._unpriced_at_worst_usd)
         try:
-            run = Run(replace(options, calling=replace(options.calling, max_cost=left)), dataset=self.dataset)
+            run = Run(options._replace(calling=replace(options.calling, max_cost=left)), dataset=self.dataset)
             run.keep_first(size)
             run.prepare(writes_files=False)
         except PlotChainError as error:

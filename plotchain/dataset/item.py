@@ -40,6 +40,9 @@ class Item:
     line: int
     view: View | None = None
 
+    def __repr__(self) -> str:
+        return f"<Item {self.id!r}>"
+
     @property
     def fields(self) -> tuple[str, ...]:
         return tuple(field.name for field in self.asked)

@@ -5,10 +5,9 @@ A ValueError holds the rest of a sentence about the file, unless it is a `BadKey
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from plotchain._util import limits
 from plotchain._util.reading import to_number
@@ -30,8 +29,7 @@ class BadKey(ValueError):
         self.key = key
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(NamedTuple):
     """Only a PDF has a `page`, which counts from 1, and a `dpi`."""
 
     file_sha256: str

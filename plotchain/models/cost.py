@@ -1,7 +1,7 @@
 """Prices, from the table that genai-prices ships. Nothing is fetched."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -27,8 +27,7 @@ class _Usage(NamedTuple):
     cache_write_tokens: int
 
 
-@dataclass(frozen=True)
-class PriceList:
+class PriceList(NamedTuple):
     """A compat: model is priced by its endpoint, since the same weights cost nothing on the user's own machine.
 
     `override` is dollars per million tokens in and out, and replaces the table.

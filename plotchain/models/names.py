@@ -2,8 +2,8 @@
 
 import os
 import re
-from dataclasses import dataclass
 from importlib.util import find_spec
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from plotchain._util.errors import PlotChainError
@@ -35,8 +35,7 @@ _LONGEST_NAME = 300
 _GEMINI_THAT_IGNORES_TEMPERATURE = (3, 6)
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     provider: str
     name: str
 

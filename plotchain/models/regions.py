@@ -1,6 +1,5 @@
 """The clouds' regions and their addresses, as the SDKs would find them. Imports no SDK."""
 
-import configparser
 import os
 import re
 from collections.abc import Iterable
@@ -43,6 +42,8 @@ def vertex_endpoint(variables: Iterable[str]) -> str:
 
 
 def _region_of_aws_profile() -> str | None:
+    import configparser
+
     profile = first_set(("AWS_PROFILE", "AWS_DEFAULT_PROFILE")) or "default"
     config = configparser.RawConfigParser(strict=False)
     path = os.path.expanduser(first_set(["AWS_CONFIG_FILE"]) or "~/.aws/config")

@@ -1,7 +1,6 @@
 """One description per provider: how it is named, reached, paid and spoken to. Imports no SDK."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from plotchain.models import regions
@@ -14,8 +13,7 @@ class Extra(NamedTuple):
     module: str
 
 
-@dataclass(frozen=True)
-class Service:
+class Service(NamedTuple):
     api: Api
     # module:Class in the providers package.
     client: str

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from plotchain._util.errors import PlotChainError
@@ -97,7 +97,7 @@ def _write_recording(
     for item_id, (prompt, reply) in known.items():
         request = requests[item_id]
         usable += prompt == request.prompt
-        asked = replace(request, prompt=prompt, prompt_sha256=sha256(prompt))
+        asked = request._replace(prompt=prompt, prompt_sha256=sha256(prompt))
         recording.store(header, asked, Cassette.of(asked, reply, header))
     unknown = len(run.answers) - len(known)
     return ImportedTake(run.model.label, take, usable, len(requests) - usable, len(known) - usable, unknown)

@@ -12,7 +12,8 @@ from plotchain._util.memory import sparing_existing_objects
 from plotchain._util.terminal import forgiving_output, notices_past_capture, redacted_output
 from plotchain._util.text import counted
 from plotchain.models.redaction import redact
-from plotchain.plugin.plot_tests import PlotTests, ToleranceMiss, item_of
+from plotchain.plugin.misses import Misses, ToleranceMiss
+from plotchain.plugin.plot_tests import PlotTests, item_of
 from plotchain.plugin.summary import Summary
 from plotchain.plugin.user_output import UserOutput
 from plotchain.plugin.verdict_tests import VerdictTests
@@ -42,6 +43,7 @@ class Controller:
         self._summary = Summary()
         self._has_crashed = False
         config.pluginmanager.register(PlotTests(self._run), "plotchain-plot-tests")
+        config.pluginmanager.register(Misses(self._run.policy), "plotchain-misses")
         config.pluginmanager.register(self._verdict_tests, "plotchain-verdict-tests")
         config.pluginmanager.register(self._summary, "plotchain-summary")
         if config.option.reportchars == "fE":

@@ -8,25 +8,9 @@ import pytest
 from plotchain._util.text import sha256, without_log_commands
 from plotchain.dataset.item import Item
 from plotchain.models.redaction import redact
-from plotchain.plugin.reading import Answers, Reading, Within
-from plotchain.reporting.render.terminal import failure_table
+from plotchain.plugin.reading import Answers, Reading
 from plotchain.running.run import Run
 from plotchain.running.sources.base import NOT_ASKED
-
-
-class ToleranceMiss(pytest.fail.Exception):  # type: ignore[misc,name-defined]
-    """A wrong answer. It has its own class, so that an xfail can hide neither an outage nor another assertion."""
-
-    def __init__(self, table: str) -> None:
-        super().__init__(table, pytrace=False)
-
-
-def _without_callers(miss: ToleranceMiss) -> pytest.ExceptionInfo[BaseException]:
-    """No traceback is shown, but pytest would work through every frame of it, and a plugin may keep them all."""
-    last = miss.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
-    return pytest.ExceptionInfo.from_exception(miss.with_traceback(last))
 
 
 def item_of(test: pytest.Item) -> Item | None:
@@ -44,7 +28,6 @@ def _parameter_id(item: Item) -> str:
 class PlotTests:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._table_of_a_miss: str | None = None
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "reading" in metafunc.fixturenames:
@@ -69,29 +52,8 @@ class PlotTests:
             pytest.fail(entry["problem"], pytrace=False)
         return Reading(item, self._run.policy, Answers(entry))
 
-    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> list[str] | None:
-        if op == "==" and isinstance(left, Answers) and isinstance(right, Within) and right.policy is self._run.policy:
-            self._table_of_a_miss = failure_table(right.item, left.entry)
-            return self._table_of_a_miss.splitlines()
-        return None
-
     @pytest.hookimpl(wrapper=True)
-    def pytest_pyfunc_call(self) -> Generator[None, object, object]:
-        """Shows a miss as its table alone: whole, and without the same source above each of hundreds."""
-        self._table_of_a_miss = None
-        try:
-            return (yield)
-        except AssertionError as error:
-            if self._table_of_a_miss is None or self._table_of_a_miss.partition("\n")[0] not in str(error):
-                raise
-        raise ToleranceMiss(self._table_of_a_miss)
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(
-        self, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        if call.excinfo and isinstance(call.excinfo.value, ToleranceMiss):
-            call.excinfo = _without_callers(call.excinfo.value)
+    def pytest_runtest_makereport(self) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         report.sections = [(title, without_log_commands(redact(text))) for title, text in report.sections]
         return report

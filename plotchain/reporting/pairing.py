@@ -1,7 +1,6 @@
 """Finds each item of one run in another, by its content, so that a dataset can grow and keep its baseline."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from plotchain._util.errors import PlotChainError
@@ -23,8 +22,7 @@ class Match(NamedTuple, Generic[Keyed]):
 ItemPair = Match[ItemEntry]
 
 
-@dataclass(frozen=True)
-class Pairing(Generic[Keyed]):
+class Pairing(NamedTuple, Generic[Keyed]):
     """`changed` items kept their id, but not their picture, prompt, truths or tolerances."""
 
     pairs: list[Match[Keyed]]

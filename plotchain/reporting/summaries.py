@@ -3,8 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from plotchain.models.reply import sum_of_known
 from plotchain.reporting import rates
@@ -28,8 +27,7 @@ from plotchain.reporting.schema import (
 from plotchain.scoring.diagnosis import Mistake
 
 
-@dataclass(frozen=True)
-class OtherSpending:
+class OtherSpending(NamedTuple):
     """What a run's bill holds besides its replies.
 
     `unpriced_attempts` may have been billed, as a call that timed out is, but nobody said for how much.

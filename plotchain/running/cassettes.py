@@ -2,12 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import read_object, to_number
@@ -50,8 +50,7 @@ class RecordingHeader:
         return sha256(json.dumps([self.provider, self.model, self.endpoint]))[:16]
 
 
-@dataclass(frozen=True, slots=True)
-class Cassette:
+class Cassette(NamedTuple):
     """A reply, with digests of what made it. Earlier releases stored fewer of them."""
 
     item: str
@@ -60,7 +59,7 @@ class Cassette:
     reply: Reply
     settings_sha256: str | None = None
     model_sha256: str | None = None
-    sources: dict[str, str] = field(default_factory=dict)
+    sources: Mapping[str, str] = {}
     price: Price | None = None  # as `--price` gave it
 
     @classmethod
@@ -121,7 +120,7 @@ class Recording:
         reply = judged_again(cassette.reply, self._provider, request.item.fields)
         if reply is None:
             return None
-        return cassette if reply is cassette.reply else replace(cassette, reply=reply)
+        return cassette if reply is cassette.reply else cassette._replace(reply=reply)
 
     def begin(self, header: RecordingHeader) -> None:
         """Makes the folder and its header, unless they are there."""
@@ -191,7 +190,7 @@ def _file_name(request: Request) -> str:
 def _shortened(cassette: Cassette) -> Cassette:
     if len(cassette.reply.text) <= _CHARACTERS_HELD:
         return cassette
-    return replace(cassette, reply=replace(cassette.reply, text=cassette.reply.text[:_CHARACTERS_HELD]))
+    return cassette._replace(reply=replace(cassette.reply, text=cassette.reply.text[:_CHARACTERS_HELD]))
 
 
 def _serialized(content: dict[str, Any]) -> str:

@@ -1,8 +1,8 @@
 """A user's own changes to what is sent. They belong to a recording, so the dataset and its digests stay as they are."""
 
 import threading
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import read_text
@@ -18,8 +18,7 @@ _PLACEHOLDER = "{prompt}"
 _one_image_at_a_time = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Experiment:
+class Experiment(NamedTuple):
     system: str | None
     prompt_template: str | None
     preprocess: str | None

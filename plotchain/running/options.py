@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.options import (
@@ -208,8 +208,7 @@ RECORDED_SETTINGS = ["endpoint", *(own.keyword for own in options_of(Sending, Pr
 ALL_OPTIONS = RECORDING_OPTIONS + options_of(Judging, GateLimits)
 
 
-@dataclass(frozen=True)
-class RunOptions:
+class RunOptions(NamedTuple):
     model: Model
     function: Callable[..., Any] | None  # where `evaluate` was given one in place of a name
     selection: Selection

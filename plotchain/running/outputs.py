@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -22,8 +21,7 @@ from plotchain.running.options import ANSWER_SHEET, RunOptions
 _JUNIT_FILE = FileKind.starting("JUnit file", rb"(<\?xml[^>]*>\s*)?<testsuite")
 
 
-@dataclass(frozen=True)
-class Outputs:
+class Outputs(NamedTuple):
     report: Path
 
     @property

@@ -4,10 +4,10 @@ import os
 import tempfile
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from plotchain._util.version import VERSION
 from plotchain.dataset.item import Item
@@ -38,8 +38,7 @@ from plotchain.suites.catalog import SUITES
 from plotchain.suites.suite import Suite
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(NamedTuple):
     """How a run came to have its items. `unsampled` are those that a sample stands for."""
 
     unsampled: Sequence[Item]

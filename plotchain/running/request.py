@@ -1,7 +1,7 @@
 """What is asked of a model for each item, under each probe."""
 
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from plotchain._util.text import sha256
 from plotchain.dataset import formulas
@@ -12,8 +12,7 @@ from plotchain.dataset.prompt import with_given_reads
 PROBES = ("no-image", "given-checkpoints")
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(NamedTuple):
     """Each has a reply of its own. `duplicate` counts earlier items with the same prompt and image."""
 
     item: Item

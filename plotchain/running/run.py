@@ -2,8 +2,8 @@
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import printable
@@ -19,7 +19,6 @@ from plotchain.running import dealing
 from plotchain.running.calling.control import Control, Notify, StopCause
 from plotchain.running.options import RunOptions
 from plotchain.running.outputs import ReportPlace
-from plotchain.running.picture_scale import shrinking_note
 from plotchain.running.report import Reporter, Scope
 from plotchain.running.request import Request, build_requests
 from plotchain.running.sources import source_for
@@ -27,21 +26,19 @@ from plotchain.running.sources.base import NOT_ASKED, Consumer, Outcome, ReplySo
 from plotchain.scoring.policy import load_policy
 
 
-@dataclass(frozen=True, slots=True)
-class Finished:
+class Finished(NamedTuple):
     """An item with its row of the report."""
 
     item: Item
     entry: ItemEntry
 
 
-@dataclass(frozen=True)
-class Conclusion:
+class Conclusion(NamedTuple):
     """`cannot_run` says why the run broke off. There is no report then, unless some replies came first."""
 
     report: Report | None = None
-    files: list[Path] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    files: Sequence[Path] = ()
+    notes: Sequence[str] = ()
     cannot_run: str | None = None
 
     @property
@@ -78,7 +75,7 @@ class Run:
 
     def narrow_to(self, items: Sequence[Item], *, by_results: bool = False) -> None:
         """For a caller that selects further, as pytest does. `by_results` says that earlier results chose the items."""
-        self._scope = replace(self._scope, is_chosen_by_results=by_results and len(items) < len(self.items))
+        self._scope = self._scope._replace(is_chosen_by_results=by_results and len(items) < len(self.items))
         self.items = list(items)
 
     def keep_first(self, size: int | None) -> None:
@@ -89,7 +86,7 @@ class Run:
         kept = dealing.sample(self.items, size)
         kept_ids = {item.id for item in kept}
         others = [item for item in self.items if item.id not in kept_ids]
-        return kept, replace(self._scope, unsampled=[*self._scope.unsampled, *others])
+        return kept, self._scope._replace(unsampled=[*self._scope.unsampled, *others])
 
     def prepare(self, *, writes_files: bool) -> None:
         if meaningless := self.policy.meaningless_tolerances(self.dataset):
@@ -125,7 +122,7 @@ class Run:
                 return
             if size < len(self.items) and self._is_decided_by(items, scope):
                 self._selected_count = len(self.items)
-                self._scope = replace(scope, is_decided_early=True)
+                self._scope = scope._replace(is_decided_early=True)
                 self.items = items
                 return
 
@@ -173,12 +170,12 @@ class Run:
         except PlotChainError as error:
             problems.append(str(error))
         problems += self.source.origin().rescued
-        return replace(conclusion, cannot_run="\n".join(map(printable, problems)) or None)
+        return conclusion._replace(cannot_run="\n".join(map(printable, problems)) or None)
 
     def _requests(self, items: Sequence[Item]) -> list[Request]:
         firsts = (self._first_requests[item.id] for item in items)
         repeats = range(self.options.asking.repeats)
-        return [replace(first, repeat=repeat) if repeat else first for first in firsts for repeat in repeats]
+        return [first._replace(repeat=repeat) if repeat else first for first in firsts for repeat in repeats]
 
     def _finish(self, item: Item, outcomes: dict[int, Outcome]) -> Finished:
         self.entries[item.id] = self._entry(item, outcomes)
@@ -212,6 +209,9 @@ class Run:
         is_a_suite = "suite" in (self.dataset.manifest or {})
         if is_a_suite or not options.model.service or "preprocess" in settings or options.asking.probe == "no-image":
             return []
+
+        from plotchain.running.picture_scale import shrinking_note
+
         note = shrinking_note(options.model, self.items, settings.get("image_detail"))
         return [note] if note else []
 

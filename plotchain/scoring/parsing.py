@@ -3,9 +3,8 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
 from plotchain._util import limits
 from plotchain.dataset.curves.axes import Points
@@ -19,8 +18,7 @@ ReplyStatus = Literal["ok", "empty", "truncated", "refused", "unparsable"]
 Values = dict[str, float | Points | None]
 
 
-@dataclass(frozen=True, slots=True)
-class Parsed:
+class Parsed(NamedTuple):
     status: ReplyStatus
     values: Values
     strict_json: bool = False

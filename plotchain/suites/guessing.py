@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -84,8 +83,7 @@ class Hits(NamedTuple):
         return f"{self.passed:,} of {self.total:,} ({percent(self.rate)})"
 
 
-@dataclass(frozen=True)
-class Guesses:
+class Guesses(NamedTuple):
     """`constants` and `by_field` are keyed by family and field."""
 
     constants: dict[tuple[str, str], Constant]

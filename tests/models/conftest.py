@@ -4,9 +4,10 @@ from functools import cache
 
 import pytest
 
+from plotchain.models.failures import CallFailed
 from plotchain.models.names import Model
 from plotchain.models.providers import connect
-from plotchain.models.providers.base import Call, CallFailed, Connection
+from plotchain.models.providers.base import Call, Connection
 from plotchain.models.settings import Settings
 from tests.support.standin import KEY, MODELS, StandIn
 

@@ -7,7 +7,7 @@ import pytest
 from google.auth import credentials, exceptions
 
 from plotchain.cli import main
-from plotchain.models.providers.base import Fatal, Transient
+from plotchain.models.failures import Fatal, Transient
 from plotchain.models.redaction import redact
 from tests.models.conftest import ANSWER
 from tests.support.standin import KEY, Http, error, success

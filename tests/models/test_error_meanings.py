@@ -6,7 +6,7 @@ from email.utils import formatdate
 
 import pytest
 
-from plotchain.models.providers.base import Fatal, NeedsAdjustment, RateLimited, Rejected, Transient
+from plotchain.models.failures import Fatal, NeedsAdjustment, RateLimited, Rejected, Transient
 from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
 from tests.models.conftest import ANSWER, PROMPT

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from plotchain.models.providers.base import NeedsAdjustment, Rejected
+from plotchain.models.failures import NeedsAdjustment, Rejected
 from plotchain.models.settings import Settings
 from tests.support.calling_bench import CALL, REPLY, Bench
 from tests.support.standin import Http, error

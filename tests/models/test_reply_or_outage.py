@@ -8,7 +8,7 @@ import pytest
 
 from plotchain._util.errors import PlotChainError
 from plotchain.models.endings import judged_again
-from plotchain.models.providers.base import Fatal, Transient
+from plotchain.models.failures import Fatal, Transient
 from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
 from plotchain.scoring.parsing import parse_reply

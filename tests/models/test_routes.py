@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from plotchain.models.failures import Fatal
 from plotchain.models.providers import proxies
-from plotchain.models.providers.base import Fatal
 from plotchain.models.providers.proxies import proxy_for
 from tests.models.conftest import ANSWER
 from tests.support.standin import KEY, Http, StandIn

@@ -10,7 +10,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519
 
-from plotchain.models.providers.base import Fatal, RateLimited, Rejected, Transient
+from plotchain.models.failures import Fatal, RateLimited, Rejected, Transient
 from tests.models.conftest import ANSWER
 from tests.support.standin import MODELS, Http, StandIn, Trickle, success
 

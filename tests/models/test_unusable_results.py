@@ -4,8 +4,8 @@ import pickle
 
 import pytest
 
+from plotchain.models.failures import Fatal, Rejected
 from plotchain.models.names import Model
-from plotchain.models.providers.base import Fatal, Rejected
 from plotchain.models.providers.python_function import PythonFunction
 from tests.support.calling_bench import CALL, Bench
 

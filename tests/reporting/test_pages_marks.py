@@ -12,7 +12,7 @@ from plotchain import generate, load_dataset
 from plotchain._util.text import sha256
 from plotchain.reporting.render.marks import reads_of
 from plotchain.reporting.render.run_page import write_run_page
-from plotchain.suites.engine.looks.style import LOOKS
+from plotchain.suites.engine.looks import LOOKS
 from plotchain.suites.v1.style import CURVE_COLOURS
 from tests.support.browser import HOSTILE
 from tests.support.datasets import line, write_lines

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from plotchain.models.cost import PriceList
+from plotchain.models.failures import Transient
 from plotchain.models.names import Model
-from plotchain.models.providers.base import Transient
 from plotchain.models.settings import Settings
 from plotchain.running.calling.budget import Budget
 from plotchain.running.calling.control import Control, RunStopped

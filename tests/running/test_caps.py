@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from plotchain.models.providers.base import CallFailed, NeedsAdjustment
+from plotchain.models.failures import CallFailed, NeedsAdjustment
 from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
 from tests.support.calling_bench import CALL, PRICES, Bench

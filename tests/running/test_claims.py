@@ -2,7 +2,7 @@
 
 import pytest
 
-from plotchain.models.providers.base import CallFailed
+from plotchain.models.failures import CallFailed
 from plotchain.running.calling.claims import Claims
 from plotchain.running.calling.control import Control
 from tests.support.calling_bench import SimulatedClock

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from plotchain.models.providers.base import CallFailed, RateLimited, Transient
+from plotchain.models.failures import CallFailed, RateLimited, Transient
 from plotchain.running.calling import retry
 from tests.support.calling_bench import CALL, REPLY, Bench, in_turn
 

@@ -1,8 +1,9 @@
 """A caller on a simulated clock, with a function in place of the server."""
 
 from plotchain.models.cost import PriceList
+from plotchain.models.failures import CallFailed
 from plotchain.models.names import Model
-from plotchain.models.providers.base import Call, CallFailed
+from plotchain.models.providers.base import Call
 from plotchain.models.reply import Reply
 from plotchain.models.settings import Settings
 from plotchain.running.calling.budget import Budget

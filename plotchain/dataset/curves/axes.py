@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from plotchain._util.reading import to_number
 from plotchain._util.text import quoted
@@ -77,8 +77,7 @@ class Axis:
         return math.copysign(10 ** min(drawn, 308), self.start)
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(NamedTuple):
     """Three corners of the axes, as fractions of the picture from its top left. A scan may be skewed.
 
     A photo has perspective, which takes the fourth corner to describe.

@@ -22,7 +22,7 @@ class CurveScore:
     miss: tuple[Point, Point] | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Like a field, it is made too often to be frozen.
 class FieldScore:
     """The verdict on one field of one reply.
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -54,7 +54,7 @@ class RowCurve:
     def description(self, row: Row) -> dict[str, Any]:
         """The curve's entry under `curves` in a line of plotchain.jsonl."""
         axes = {"x_axis": self.x_axis.stored(), "y_axis": self.y_axis.stored()}
-        return axes | {"shape": self.shape, "x_unit": row.text("x_unit"), "frame": self.frame and asdict(self.frame)}
+        return axes | {"shape": self.shape, "x_unit": row.text("x_unit"), "frame": self.frame and self.frame._asdict()}
 
 
 class CurveRows:

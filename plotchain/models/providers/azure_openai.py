@@ -6,7 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from openai import AzureOpenAI, OpenAI
 
-from plotchain.models.providers.base import Connection, Fatal, Transient
+from plotchain.models.failures import Fatal, Transient
+from plotchain.models.providers.base import Connection
 from plotchain.models.providers.chat_completions import ChatCompletions
 from plotchain.models.providers.openai_responses import OpenAIResponses
 from plotchain.models.providers.transport import Transport

@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 
 from anthropic import AnthropicBedrock, AnthropicBedrockMantle
 
+from plotchain.models.failures import Fatal
 from plotchain.models.providers.anthropic_messages import AnthropicMessages, Client
-from plotchain.models.providers.base import Connection, Fatal
+from plotchain.models.providers.base import Connection
 from plotchain.models.regions import aws_region
 
 

@@ -8,7 +8,7 @@ from google.auth import exceptions
 from google.auth.credentials import Credentials
 from google.auth.transport.requests import Request
 
-from plotchain.models.providers.base import Fatal, Transient
+from plotchain.models.failures import Fatal, Transient
 from plotchain.models.regions import first_set
 
 _SCOPES = ["https://www.googleapis.com/auth/cloud-platform"]

@@ -8,9 +8,10 @@ from urllib.parse import urlsplit
 
 from plotchain._util.text import quoted
 from plotchain.models.endings import is_answer, offers_tools, outcome_of
+from plotchain.models.failures import CallFailed, Fatal, Transient
 from plotchain.models.messages import Turn
 from plotchain.models.names import Model
-from plotchain.models.providers.base import Call, CallFailed, Connection, Fatal, Transient
+from plotchain.models.providers.base import Call, Connection
 from plotchain.models.providers.bodies import joined_body
 from plotchain.models.providers.errors.complaint import has_error, read_complaint
 from plotchain.models.providers.errors.meaning import failure_for, says_try_later

@@ -13,10 +13,11 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from plotchain._util.installation import project_folders
+from plotchain.models.failures import CallFailed, Fatal, Rejected, Transient
 from plotchain.models.function_results import Response, TryAgain
 from plotchain.models.names import Model
 from plotchain.models.own_modules import OWN_MODULES
-from plotchain.models.providers.base import Call, CallFailed, Connection, Fatal, Rejected, Transient
+from plotchain.models.providers.base import Call, Connection
 from plotchain.models.redaction import redact, redact_reply, redactor
 from plotchain.models.reply import Reply
 from plotchain.models.trace import steps_from

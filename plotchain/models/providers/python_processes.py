@@ -13,8 +13,9 @@ from itertools import count
 from typing import IO
 
 from plotchain._util.installation import child_environment
+from plotchain.models.failures import CallFailed
 from plotchain.models.names import Model
-from plotchain.models.providers.base import Call, CallFailed
+from plotchain.models.providers.base import Call
 from plotchain.models.providers.python_function import PythonFunction
 from plotchain.models.reply import Reply
 

@@ -13,7 +13,8 @@ from urllib.parse import urlsplit
 import httpx2
 
 from plotchain._util import limits
-from plotchain.models.providers.base import CallFailed, Connection, Fatal, Rejected, Transient
+from plotchain.models.failures import CallFailed, Fatal, Rejected, Transient
+from plotchain.models.providers.base import Connection
 from plotchain.models.providers.progress import Progress
 from plotchain.models.providers.proxies import Proxy, proxy_for
 

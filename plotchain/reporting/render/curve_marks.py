@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from plotchain.dataset.curves.axes import Axis, Frame, Point, Points, Shape, ordered_by_x, thinned
 from plotchain.dataset.fields.curve import CurveField
@@ -18,8 +17,7 @@ _MOST_TICKS = 7
 _CHART = Frame(origin=(0.12, 0.86), x_end=(0.96, 0.86), y_end=(0.12, 0.06))
 
 
-@dataclass(frozen=True)
-class DrawnCurve:
+class DrawnCurve(NamedTuple):
     """A true curve with its axes. Without a `frame`, it goes on a chart."""
 
     shape: Shape

@@ -2,9 +2,8 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from plotchain._util.text import counted, printable
 from plotchain.reporting.render.tables import View
@@ -19,16 +18,14 @@ _FEWEST_TO_NAME = 5
 _FAMILIES_NAMED = 3
 
 
-@dataclass(frozen=True)
-class Sentence:
+class Sentence(NamedTuple):
     """Plain text. On a page, each phrase in `links` opens the items that it counts."""
 
     text: str
-    links: Mapping[str, View] = field(default_factory=dict)
+    links: Mapping[str, View] = {}
 
 
-@dataclass(frozen=True)
-class Opening:
+class Opening(NamedTuple):
     """`verdict` is the gate's word, and `proviso` is what the conclusion must never be read without."""
 
     title: str

@@ -7,8 +7,9 @@ import threading
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from plotchain.models.failures import NeedsAdjustment
 from plotchain.models.messages import Turn
-from plotchain.models.providers.base import Call, NeedsAdjustment
+from plotchain.models.providers.base import Call
 from plotchain.models.reply import Reply
 from plotchain.models.settings import DEFAULT_OUTPUT_CAP, cap_in
 from plotchain.running.calling.caps import CapSearch, KnownCaps

@@ -8,9 +8,10 @@ from dataclasses import replace
 from plotchain._util.text import counted, dollars
 from plotchain.dataset.appearance import upright_size
 from plotchain.models.cost import PriceList
+from plotchain.models.failures import CallFailed
 from plotchain.models.messages import Turn
 from plotchain.models.names import Model
-from plotchain.models.providers.base import Call, CallFailed
+from plotchain.models.providers.base import Call
 from plotchain.models.reply import Reply
 from plotchain.models.settings import cap_in
 from plotchain.models.vision import CHARACTERS_PER_TOKEN, picture_tokens

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from plotchain._util.text import clip
+from plotchain.models.failures import CallFailed, Fatal, NeedsAdjustment, Rejected, Transient
 from plotchain.models.messages import Turn
-from plotchain.models.providers.base import Call, CallFailed, Fatal, NeedsAdjustment, Provider, Rejected, Transient
+from plotchain.models.providers.base import Call, Provider
 from plotchain.models.reply import Reply
 from plotchain.running.calling.adjustments import AdjustedCall, Adjustments
 from plotchain.running.calling.budget import Budget

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from plotchain.models.providers.base import CallFailed
+from plotchain.models.failures import CallFailed
 from plotchain.models.settings import DEFAULT_TIMEOUT_S
 from plotchain.running.calling.control import POLL_S, Control
 

@@ -6,7 +6,7 @@ import threading
 from dataclasses import dataclass
 
 from plotchain._util.text import counted
-from plotchain.models.providers.base import CallFailed, RateLimited, Transient
+from plotchain.models.failures import CallFailed, RateLimited, Transient
 from plotchain.running.calling.control import Control
 from plotchain.running.calling.pace import Pace
 

@@ -4,8 +4,8 @@ import hashlib
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import printable, quoted, sha256
@@ -15,8 +15,7 @@ _LARGEST_TEXT_BYTES = 10_000_000
 _LIKE_A_PATH = re.compile(r"[.~]*[/\\]|[^\s@]*\.[A-Za-z]\w{1,11}$")
 
 
-@dataclass(frozen=True)
-class Fingerprint:
+class Fingerprint(NamedTuple):
     """`files` has those among the digests that a later run can check by itself, by their key in a cassette."""
 
     digests: list[str]

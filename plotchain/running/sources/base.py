@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import printable
-from plotchain.models.providers.base import CallFailed
+from plotchain.models.failures import CallFailed
 from plotchain.models.redaction import redact
 from plotchain.models.reply import Reply
 from plotchain.reporting.gate.ownership import NEW_TAKE
@@ -18,15 +18,13 @@ from plotchain.running.calling.control import Control, RunStopped
 from plotchain.running.request import Request
 
 
-@dataclass(frozen=True, slots=True)
-class Answered:
+class Answered(NamedTuple):
     reply: Reply
     source: Source
     cost_usd: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Unanswered:
+class Unanswered(NamedTuple):
     """In no rate: nothing is known about the model."""
 
     status: Literal["error", "missing"]
@@ -37,8 +35,7 @@ Outcome = Answered | Unanswered
 NOT_ASKED = Unanswered("missing", "not asked: the run ended early")
 
 
-@dataclass(frozen=True)
-class Consumer:
+class Consumer(NamedTuple):
     """How whoever takes the results wants them made."""
 
     concurrency: int = 1

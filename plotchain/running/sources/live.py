@@ -1,7 +1,7 @@
 """Replies from a recording, and by a call where it has none."""
 
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, partial
@@ -12,8 +12,9 @@ from plotchain._util.text import counted, printable, quoted
 from plotchain._util.writing import check_writable
 from plotchain.dataset.appearance import what_changes
 from plotchain.dataset.prompt import answer_schema
+from plotchain.models.failures import Fatal
 from plotchain.models.providers import connect
-from plotchain.models.providers.base import Call, Connection, Fatal, Provider
+from plotchain.models.providers.base import Call, Connection, Provider
 from plotchain.models.providers.python_function import PythonFunction
 from plotchain.models.providers.python_processes import FunctionProcesses
 from plotchain.models.redaction import note_secrets, redact
@@ -71,7 +72,7 @@ class Live(Replay):
 
         return Toolbox(self.options)
 
-    def sources_on_record(self) -> list[dict[str, str]]:
+    def sources_on_record(self) -> list[Mapping[str, str]]:
         return [*super().sources_on_record(), *sources_of_unfinished(self.recording)]
 
     def check(self, requests: Sequence[Request]) -> None:

@@ -1,7 +1,7 @@
 """Replies from a recording, once it is shown to be this model's."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from itertools import count
@@ -151,7 +151,7 @@ class Replay(ReplySource):
             raise self.refusal(problem, "pass --allow-changed-function if the change cannot alter an answer")
         self._waived = [{"message": problem, "blocks_gate": False}]
 
-    def sources_on_record(self) -> list[dict[str, str]]:
+    def sources_on_record(self) -> list[Mapping[str, str]]:
         return [cassette.sources for cassette in self.recording.cassettes()]
 
     @cached_property

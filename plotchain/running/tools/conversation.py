@@ -7,8 +7,9 @@ from functools import partial
 
 from plotchain._util.text import counted, sha256
 from plotchain.dataset.appearance import upright_size
+from plotchain.models.failures import Rejected
 from plotchain.models.messages import ToolResult, ToolResults, Turn
-from plotchain.models.providers.base import Call, Provider, Rejected
+from plotchain.models.providers.base import Call, Provider
 from plotchain.models.redaction import redact_reply, redactor
 from plotchain.models.reply import Reply
 from plotchain.models.trace import steps_from

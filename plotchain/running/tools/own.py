@@ -12,9 +12,9 @@ from pydantic.json_schema import GenerateJsonSchema
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import clip, printable
 from plotchain.dataset.appearance import as_seen, upright_size
+from plotchain.models.failures import CallFailed
 from plotchain.models.messages import Tool
 from plotchain.models.own_modules import OWN_MODULES
-from plotchain.models.providers.base import CallFailed
 from plotchain.models.providers.python_function import awaited, load_function
 from plotchain.models.redaction import redact
 from plotchain.running.options import tool_name

@@ -3,21 +3,19 @@
 import importlib
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from plotchain._util.errors import PlotChainError
 from plotchain._util.installation import project_folders
 from plotchain._util.text import printable, quoted, suggestion
-from plotchain.suites.engine.looks.style import LOOKS
+from plotchain.suites.engine.looks import LOOKS
 
 LEVELS = (1, 2, 3, 4, 5)
 USERS = "custom"  # a line's `generation.suite`, where the family is a user's
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(NamedTuple):
     name: str
     suite: str
     build: Callable[..., Any]

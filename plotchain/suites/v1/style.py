@@ -1,6 +1,6 @@
 """How a plot looks. Nothing here has a bearing on its answers."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 WIDTH, HEIGHT = 960, 640  # small enough that no provider scales the picture down
 
@@ -14,8 +14,7 @@ MAJOR_GRID_COLOUR = "#d2d2d2"
 MINOR_GRID_COLOUR = "#ececec"
 
 
-@dataclass(frozen=True)
-class Difficulty:
+class Difficulty(NamedTuple):
     name: str
     in_ten: int
     minor_grid: bool
@@ -30,8 +29,7 @@ DIFFICULTIES = (
 )
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(NamedTuple):
     difficulty: Difficulty
     font: str
     colour: str

@@ -12,7 +12,7 @@ from plotchain.exporting.targets import target_of
 from plotchain.scoring.policy import Policy
 from plotchain.suites.audit import audit
 from plotchain.suites.curves.definition import CURVES
-from plotchain.suites.engine.looks.style import LOOKS
+from plotchain.suites.engine.looks import LOOKS
 from tests.support.drawing import HAS_AVX2, lines_of, skip_unless_same_libraries
 
 pytestmark = pytest.mark.xdist_group("frozen curves")

@@ -11,7 +11,7 @@ from plotchain.authoring import y_at
 from plotchain.suites.engine.draft import Draft
 from plotchain.suites.engine.family import Family
 from plotchain.suites.engine.item import ProvedItem
-from plotchain.suites.engine.looks.style import LOOKS
+from plotchain.suites.engine.looks import LOOKS
 from plotchain.suites.guessing import NumberTarget
 from tests.support import tiny_families as tiny
 

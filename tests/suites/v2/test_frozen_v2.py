@@ -9,7 +9,7 @@ from plotchain import evaluate, generate, load_dataset
 from plotchain._util.installation import frozen_suite
 from plotchain.cli import main
 from plotchain.suites.audit import audit
-from plotchain.suites.engine.looks.style import LOOKS
+from plotchain.suites.engine.looks import LOOKS
 from plotchain.suites.guessing import AnswerKey, guess
 from plotchain.suites.v2.definition import V2
 from tests.support.drawing import HAS_AVX2, lines_of, skip_unless_same_libraries

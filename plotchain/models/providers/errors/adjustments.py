@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from plotchain.models.providers.base import Adjustment, Call
+from plotchain.models.failures import Adjustment
+from plotchain.models.providers.base import Call
 from plotchain.models.providers.errors.complaint import Complaint
 
 _REFUSES = (

@@ -7,7 +7,8 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
 from plotchain._util.reading import to_number
-from plotchain.models.providers.base import Call, CallFailed, Fatal, NeedsAdjustment, RateLimited, Rejected, Transient
+from plotchain.models.failures import CallFailed, Fatal, NeedsAdjustment, RateLimited, Rejected, Transient
+from plotchain.models.providers.base import Call
 from plotchain.models.providers.errors import tables
 from plotchain.models.providers.errors.adjustments import requested_change
 from plotchain.models.providers.errors.complaint import Complaint

@@ -6,7 +6,6 @@ from typing import Any
 
 from plotchain.suites.dice import Dice
 
-LOOKS = ("textbook", "datasheet", "spreadsheet", "instrument", "scan", "photo")
 # On and off, in line widths.
 DASHES: tuple[tuple[float, ...], ...] = ((), (5, 2), (1.4, 1.4), (7, 1.7, 1.4, 1.7), (11, 2.4), (3, 1.6, 3, 3.2))
 
