@@ -17,6 +17,7 @@ _READ = {
     "GIF": rb"GIF8[79]a",
     "HEIC": rb"....ftyp(?:he[iv][cxms]|m(?:if|sf)1(?!.{0,20}avif))",
 }
+_ANY_READ = re.compile(b"|".join(b"(?P<%b>%b)" % (name.encode(), start) for name, start in _READ.items()), re.DOTALL)
 # Only named, so that a refusal says what the file is.
 _REFUSED = {
     "a PDF file": rb"\s*%PDF-",
@@ -32,28 +33,24 @@ _REFUSED = {
     "a ZIP archive or an Office document": rb"PK\x03\x04",
     "a gzip archive": rb"\x1f\x8b",
 }
-_BYTES_LOOKED_AT = 4096
+BYTES_THAT_TELL_A_FORMAT = 4096
 _PDF_HEADER_WITHIN = 1024
 
 
 def format_of(image: bytes) -> str:
     """Names the format, or raises a ValueError that says what the file is instead."""
-    if name := _first_match(_READ, image):
-        return name
+    if found := _ANY_READ.match(image):
+        return str(found.lastgroup)
     if is_lfs_pointer(image):
         raise ValueError(LFS_POINTER)
     if not image:
         raise ValueError("is empty")
-    if other := _first_match(_REFUSED, image):
-        raise ValueError(f"is {other}, which is not read as a picture; export the plot as PNG")
+    for other, signature in _REFUSED.items():
+        if re.match(signature, image[:BYTES_THAT_TELL_A_FORMAT], re.DOTALL):
+            raise ValueError(f"is {other}, which is not read as a picture; export the plot as PNG")
     raise ValueError("is not a PNG, JPEG or WebP image, nor a TIFF, BMP, GIF or HEIC one")
 
 
 def is_pdf(content: bytes) -> bool:
     """Viewers let other bytes, such as the header of a download, stand before a PDF's own."""
-    return b"%PDF-" in content[:_PDF_HEADER_WITHIN] and _first_match(_READ, content) is None
-
-
-def _first_match(signatures: dict[str, bytes], image: bytes) -> str | None:
-    start = image[:_BYTES_LOOKED_AT]
-    return next((name for name, signature in signatures.items() if re.match(signature, start, re.DOTALL)), None)
+    return b"%PDF-" in content[:_PDF_HEADER_WITHIN] and not _ANY_READ.match(content)

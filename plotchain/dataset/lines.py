@@ -10,11 +10,12 @@ from typing import Any
 from plotchain._util import limits
 from plotchain._util.reading import describe, parse_object, to_number
 from plotchain._util.text import quoted, suggestion
-from plotchain.dataset import formulas, images
+from plotchain.dataset import formulas
 from plotchain.dataset.curve_lines import OtherCurves, curve_keywords, described_curves
 from plotchain.dataset.fields.curve import CurveField
 from plotchain.dataset.fields.field import Field
 from plotchain.dataset.fields.number import NumberField
+from plotchain.dataset.folder import DatasetFolder
 from plotchain.dataset.item import UNRATED, Item
 from plotchain.dataset.prompt import prompt_for
 from plotchain.dataset.tolerance import Tolerance, parse_tolerance
@@ -38,7 +39,7 @@ class ItemReader:
 
     def __init__(
         self,
-        real_root: str,
+        folder: DatasetFolder,
         *,
         decode_image: bool,
         key_names: Mapping[str, str] | None = None,
@@ -51,7 +52,7 @@ class ItemReader:
         self.subjects: dict[str, tuple[str, str | None]] = {}  # a problem's key, and the name in it that is at fault
         self._key_names = key_names or {}
         self._tolerance_cells = tolerance_cells or {}
-        self._real_root = real_root
+        self._folder = folder
         self._decode_image = decode_image
 
     def read(self, line: str, line_number: int) -> Item | None:
@@ -140,7 +141,7 @@ class ItemReader:
             self._complain("image_path", written, "a path")
             return Path(), "", None
         try:
-            path = images.locate(self._real_root, written)
+            path = self._folder.locate(written)
             return path, *read_view(path, entry, decode=self._decode_image)
         except BadKey as error:
             self._note(error.key, str(error))

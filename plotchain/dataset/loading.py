@@ -13,6 +13,7 @@ from plotchain._util.errors import PlotChainError
 from plotchain._util.installation import frozen_suite, frozen_suite_names
 from plotchain._util.reading import numbered_lines
 from plotchain._util.text import printable, quoted, sha256, suggestion
+from plotchain.dataset.folder import DatasetFolder
 from plotchain.dataset.item import Item
 from plotchain.dataset.lines import ItemReader
 from plotchain.dataset.manifest import MANIFEST, checksum_problems, read_manifest
@@ -87,10 +88,10 @@ def load_dataset(
     if not os.path.isfile(root / INDEX):
         raise PlotChainError(printable(f"{root}: is not a dataset: it has no {INDEX}{_table_hint(root)}"))
     manifest = read_manifest(root)
-    real_root = os.path.realpath(root)
-    items, notices = _read_items(root / INDEX, real_root, decode_images=verify and manifest is None)
+    folder = DatasetFolder(root)
+    items, notices = _read_items(root / INDEX, folder, decode_images=verify and manifest is None)
     if verify and manifest:
-        known = {str(item.image)[len(real_root) + 1 :].replace(os.sep, "/"): item.file_sha256 for item in items}
+        known = {str(item.image)[len(folder.real_path) + 1 :].replace(os.sep, "/"): item.file_sha256 for item in items}
         if problems := checksum_problems(root, known):
             more = f" (and {len(problems) - 1} more)" if problems[1:] else ""
             raise PlotChainError(f"{problems[0]}{more}; restore it, or delete {MANIFEST} if the change is meant")
@@ -105,13 +106,13 @@ def _table_hint(folder: Path) -> str:
 def _load_table(table: Path, *, decode_images: bool) -> Dataset:
     from plotchain.dataset.tables.table import read_table
 
-    contents = read_table(table, os.path.realpath(table.parent), decode_images=decode_images)
+    contents = read_table(table, DatasetFolder(table.parent), decode_images=decode_images)
     # A misread accent may be why a picture is missing.
     problems = contents.problems + contents.notices if contents.problems else []
     return Dataset(table.parent, _sound(table, contents.items, problems), None, table, tuple(contents.notices))
 
 
-def _read_items(index: Path, real_root: str, *, decode_images: bool) -> tuple[tuple[Item, ...], tuple[str, ...]]:
+def _read_items(index: Path, folder: DatasetFolder, *, decode_images: bool) -> tuple[tuple[Item, ...], tuple[str, ...]]:
     """The items, and a notice about the first line that calls for one."""
     notices: tuple[str, ...] = ()
     items: list[Item] = []
@@ -124,7 +125,7 @@ def _read_items(index: Path, real_root: str, *, decode_images: bool) -> tuple[tu
             raise PlotChainError(
                 printable(f"{index}:{number}: is spread-out JSON; write each item as one {{...}} line")
             )
-        reader = ItemReader(real_root, decode_image=decode_images)
+        reader = ItemReader(folder, decode_image=decode_images)
         if item := reader.read(line, number):
             items.append(item)
         if reader.id and first_line.setdefault(reader.id, number) != number:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from plotchain._util.errors import PlotChainError
 from plotchain._util.reading import LFS_POINTER, is_lfs_pointer, read_object, read_text
 from plotchain._util.text import printable, sha256
 from plotchain.dataset import images
-from plotchain.dataset.image_formats import is_pdf
+from plotchain.dataset.folder import DatasetFolder
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -46,14 +45,15 @@ def checksum_problems(root: Path, known: Mapping[str, str] | None = None) -> lis
     listed = manifest["files"]
     known = known or {}
     unconfirmed = [name for name in listed if name not in known or known[name] != listed[name]]
-    problems = {name: _difference(root, name, listed[name]) for name in unconfirmed}
+    folder = DatasetFolder(root)
+    problems = {name: _difference(folder, name, listed[name]) for name in unconfirmed}
     problems |= {name: _damage(root / name) for name in known if name not in listed}
     return [printable(f"{root / name}: {problem}") for name, problem in problems.items() if problem]
 
 
-def _difference(root: Path, name: str, expected: str) -> str | None:
+def _difference(folder: DatasetFolder, name: str, expected: str) -> str | None:
     try:
-        path = images.locate(os.path.realpath(root), name)
+        path = folder.locate(name)
     except ValueError:
         return f"is listed in {MANIFEST} but is not in the folder"
     if _file_sha256(path) == expected:
@@ -67,8 +67,7 @@ def _difference(root: Path, name: str, expected: str) -> str | None:
 
 def _damage(picture: Path) -> str | None:
     try:
-        if not is_pdf(images.first_bytes(picture)):  # A PDF was opened when its item was read.
-            images.read_checked(picture, decode=True)
+        images.read_unless_pdf(picture, decode=True)  # A PDF was opened when its item was read.
     except ValueError as error:
         return str(error)
     return None

@@ -15,7 +15,6 @@ from plotchain._util.text import quoted, sha256
 from plotchain.dataset import images
 from plotchain.dataset.appearance import upright_size
 from plotchain.dataset.boxes import WHOLE, Box
-from plotchain.dataset.image_formats import is_pdf
 
 _LOWEST_DPI = 20
 _FEWEST_PIXELS = 8
@@ -71,7 +70,8 @@ def read_view(path: Path, entry: Mapping[str, Any], *, decode: bool) -> tuple[st
     Beside a picture, `page` and `dpi` are the user's own keys, and so is a `crop` that is no list.
     """
     crop = _crop(entry.get("crop"))
-    if is_pdf(images.first_bytes(path)):
+    image = images.read_unless_pdf(path, decode=decode)
+    if image is None:
         from plotchain.dataset import pdf_pages
 
         page = _page(entry.get("page"))
@@ -83,7 +83,6 @@ def read_view(path: Path, entry: Mapping[str, Any], *, decode: bool) -> tuple[st
             raise ValueError(f"shows nothing on page {page or 1}, which is blank or damaged")
         view = View(_pdf_sha256(path, images.version_of(path)), page or 1, crop, dpi)
         return view.digest, view
-    image = images.read_checked(path, decode=decode)
     if crop == WHOLE:
         return sha256(image), None
     if decode:

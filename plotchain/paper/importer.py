@@ -1,7 +1,6 @@
 """Turns the authors' release into a dataset and cassettes."""
 
 import json
-import os
 import shutil
 from collections import Counter
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import printable, quoted, sha256
 from plotchain._util.writing import staged_directory
-from plotchain.dataset import images
+from plotchain.dataset.folder import DatasetFolder
 from plotchain.dataset.loading import INDEX, load_dataset
 from plotchain.dataset.manifest import write_manifest
 from plotchain.models.names import DEFAULT_TAKE
@@ -69,12 +68,12 @@ def _write_dataset(source: Path, target: Path, runs: list[RawRun]) -> None:
 
 
 def _copy_image(source: Path, target: Path, written: str) -> str:
-    real_source = os.path.realpath(source)
+    folder = DatasetFolder(source)
     try:
-        image = images.locate(real_source, written)
+        image = folder.locate(written)
     except ValueError as error:
         raise ValueError(f"image {quoted(written)} {error}") from error
-    relative = image.relative_to(real_source)
+    relative = image.relative_to(folder.real_path)
     (target / relative).parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(image, target / relative)
     return relative.as_posix()

@@ -146,7 +146,8 @@ def _duplicates(items: Sequence[Item]) -> Check:
 
 def _pixel_digest(item: Item) -> str:
     """Digests a picture's pixels, so that a copy which was saved again is still found."""
-    image = item.read_image() if item.view else images.read_checked(item.image, decode=True)
+    image = item.read_image()
+    images.check(image, decode=True)
     try:
         with Image.open(io.BytesIO(as_seen(image))) as picture:
             return f"{picture.size} {sha256(picture.convert('RGBA').tobytes())}"

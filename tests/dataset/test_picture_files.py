@@ -17,7 +17,7 @@ from plotchain.dataset import images
 from plotchain.dataset.appearance import as_seen, preview, what_changes
 from plotchain.dataset.manifest import MANIFEST, write_manifest
 from tests.dataset.pictures import opened, plot, saved
-from tests.support.datasets import write_dataset
+from tests.support.datasets import line, write_dataset, write_lines
 
 SAMPLES = Path(__file__).with_name("picture_samples")
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a pipe and links")
@@ -191,3 +191,27 @@ def test_a_link_to_a_device_or_a_pipe_is_refused_unread(tmp_path, name, target):
     (tmp_path / name).symlink_to(tmp_path / target)
     with pytest.raises(PlotChainError, match=r"a device or a pipe|leaves the dataset folder"):
         load_dataset(tmp_path)
+
+
+@posix_only
+@pytest.mark.parametrize("written", ["loop/../away/0.png", "loop/../away.png", "by_loop.png", "by_loop/0.png"])
+def test_a_loop_of_links_opens_no_way_out_of_the_folder(tmp_path, written):
+    outside = write_dataset(tmp_path / "outside", 1) / "images"
+    folder = write_lines(tmp_path / "inside", [line(image_path=written)])
+    (folder / "loop").symlink_to("loop")
+    (folder / "away").symlink_to(outside)
+    (folder / "away.png").symlink_to(outside / "0.png")
+    (folder / "by_loop").symlink_to("loop/../away")
+    (folder / "by_loop.png").symlink_to("loop/../away.png")
+    with pytest.raises(PlotChainError, match=r"links that form a loop|leaves the dataset folder"):
+        load_dataset(folder)
+
+
+@posix_only
+def test_a_folder_that_became_a_link_since_the_last_load_is_refused(tmp_path):
+    folder = write_dataset(tmp_path / "inside", 1)
+    assert len(load_dataset(folder)) == 1
+    (folder / "images").rename(tmp_path / "moved")
+    (folder / "images").symlink_to(tmp_path / "moved")
+    with pytest.raises(PlotChainError, match="leaves the dataset folder"):
+        load_dataset(folder)

@@ -20,6 +20,7 @@ from plotchain.dataset.curves.calibration import Calibration
 from plotchain.dataset.curves.shapes import likely_shape
 from plotchain.dataset.digitiser.project import SUFFIXES, ProjectCurve, read_project, traced_size
 from plotchain.dataset.fields.curve import curve_definition
+from plotchain.dataset.folder import DatasetFolder
 from plotchain.dataset.tables import curve_cells
 from plotchain.dataset.tables.curve_files import CurveFile, position_of
 from plotchain.dataset.tables.header import OF_A_CURVE
@@ -60,8 +61,8 @@ class RowCurve:
 class CurveRows:
     """Each file is read once, however many rows name it."""
 
-    def __init__(self, real_root: str, notation: Notation) -> None:
-        self._real_root = real_root
+    def __init__(self, folder: DatasetFolder, notation: Notation) -> None:
+        self._folder = folder
         self._notation = notation
         self._project = cache(read_project)
         self._file = cache(CurveFile)
@@ -111,7 +112,7 @@ class CurveRows:
 
     def _read_points(self, row: Row, curve: RowCurve) -> None:
         path, name = self._locate(row.text("curve"))
-        curve.place = str(path.relative_to(self._real_root))
+        curve.place = str(path.relative_to(self._folder.real_path))
         try:
             if path.suffix.lower() in SUFFIXES:
                 self._take_trace(row, curve, path, name)
@@ -129,9 +130,9 @@ class CurveRows:
         splits = [(written[:at], written[at + 1 :].strip()) for at, sign in enumerate(written[:1000]) if sign == "#"]
         for file, name in splits:
             with suppress(ValueError):
-                return images.locate(self._real_root, file), name
+                return self._folder.locate(file), name
         try:
-            return images.locate(self._real_root, written), None
+            return self._folder.locate(written), None
         except ValueError as error:
             raise ValueError(f"file {quoted(splits[0][0] if splits else written)} {error}") from None
 
@@ -185,7 +186,7 @@ class CurveRows:
         return curve.calibration.as_fractions(*own) if is_same_shape else None
 
     def _traced_size(self, image: str, page: int) -> tuple[float, float]:
-        return traced_size(images.read_within(images.locate(self._real_root, image), limits.PDF_BYTES), page)
+        return traced_size(images.read_within(self._folder.locate(image), limits.PDF_BYTES), page)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from pathlib import Path
 from plotchain._util import limits
 from plotchain._util.errors import PlotChainError
 from plotchain._util.text import printable
+from plotchain.dataset.folder import DatasetFolder
 from plotchain.dataset.item import Item
 from plotchain.dataset.lines import ItemReader
 from plotchain.dataset.tables.curve_cells import ends_of
@@ -28,7 +29,7 @@ class TableContents:
     notices: list[str]
 
 
-def read_table(path: Path, real_root: str, *, decode_images: bool) -> TableContents:
+def read_table(path: Path, folder: DatasetFolder, *, decode_images: bool) -> TableContents:
     sheets, notices = read_sheets(path)
     try:
         rows = question_rows(sheets)
@@ -41,7 +42,7 @@ def read_table(path: Path, real_root: str, *, decode_images: bool) -> TableConte
     for row in rows:
         groups.setdefault(item_id(row), []).append(row)
     # All curves are read first, since an item's diagnosis needs the other curves of its picture.
-    curve_rows = CurveRows(real_root, notation)
+    curve_rows = CurveRows(folder, notation)
     curves = {
         key: curve_rows.of_item(group, picture_of(group))
         for key, group in groups.items()
@@ -50,7 +51,7 @@ def read_table(path: Path, real_root: str, *, decode_images: bool) -> TableConte
     items = []
     faulty_items = 0
     for key, group in groups.items():
-        if item := _item(group, curves.get(key, {}), notation, real_root, decode_images):
+        if item := _item(group, curves.get(key, {}), notation, folder, decode_images):
             items.append(item)
         if any(row.problems for row in group):
             faulty_items += 1
@@ -72,12 +73,12 @@ def _first_of_each_kind(rows: list[Row]) -> list[str]:
 
 
 def _item(
-    rows: list[Row], curves: dict[Row, RowCurve], notation: Notation, real_root: str, decode_image: bool
+    rows: list[Row], curves: dict[Row, RowCurve], notation: Notation, folder: DatasetFolder, decode_image: bool
 ) -> Item | None:
     """The item of the rows that share an id. Its problems are noted on the rows that cause them."""
     fields = rows_by_field(rows)
     cells = {name: row.address("tolerance") for name, row in fields.items()}
-    reader = ItemReader(real_root, decode_image=decode_image, key_names=_COLUMN_OF_KEY, tolerance_cells=cells)
+    reader = ItemReader(folder, decode_image=decode_image, key_names=_COLUMN_OF_KEY, tolerance_cells=cells)
     item = reader.check(build_entry(rows, fields, curves, notation), rows[0].number)
     for problem in reader.problems[: limits.PROBLEMS_LISTED]:
         column, text = reader.subjects.get(problem, ("field", None))
