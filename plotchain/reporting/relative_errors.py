@@ -8,6 +8,8 @@ from plotchain.reporting.precision import percentile
 from plotchain.reporting.schema import FieldEntry, ItemEntry
 from plotchain.reporting.summaries import final_fields
 
+_NUMBER = (int, float)
+
 
 class RelativeErrors(TypedDict):
     """Shares, so 0.02 is 2%. Half of the `answers` are within `median`, and nine in ten within `p90`."""
@@ -34,7 +36,7 @@ def distance(field: FieldEntry) -> float | None:
     truth = field["truth"]
     answer = field["answer"]
     error = field["error"]
-    if error is None or not (isinstance(truth, int | float) and isinstance(answer, int | float)):
+    if error is None or not (isinstance(truth, _NUMBER) and isinstance(answer, _NUMBER)):
         return None
     if abs(error) >= WILD_ERROR or not field["allowed"]:
         return abs(answer - truth)
@@ -45,7 +47,7 @@ def distance(field: FieldEntry) -> float | None:
 def share_of_truth(field: FieldEntry) -> float | None:
     off_by = distance(field)
     truth = field["truth"]
-    if off_by is None or not (truth and isinstance(truth, int | float)):
+    if off_by is None or not (truth and isinstance(truth, _NUMBER)):
         return None
     return min(off_by / abs(truth), WILD_ERROR)
 

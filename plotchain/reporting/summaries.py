@@ -23,6 +23,7 @@ from plotchain.reporting.schema import (
     Stability,
     Status,
     Summaries,
+    Totals,
 )
 from plotchain.scoring.diagnosis import Mistake
 
@@ -46,8 +47,13 @@ def summarize(items: Sequence[ItemEntry], other: OtherSpending | None = None) ->
     tokens = [reply["tokens"] for reply in replies]
     statuses = Counter(attempt["status"] for attempt in asked)
     sources = Counter(reply["source"] for reply in replies)
+    counts = {item["id"]: rates.item_counts(item) for item in answered(items)}
+
+    def totals(group: Sequence[ItemEntry]) -> Totals:
+        return rates.totals_of([counts[item["id"]] for item in answered(group)])
+
     return {
-        "totals": rates.totals(items),
+        "totals": totals(items),
         "precision": precision(items),
         "absent_values": absent_values(items),
         "stability": stability(items),
@@ -62,9 +68,9 @@ def summarize(items: Sequence[ItemEntry], other: OtherSpending | None = None) ->
             "reasoning": sum_of_known(used["reasoning"] for used in tokens),
         },
         "cost": cost(replies, other or OtherSpending()),
-        "families": rates.grouped(items, "family", rates.totals),
-        "difficulties": rates.grouped(items, "difficulty", rates.totals),
-        "looks": rates.grouped(items, "look", rates.totals),
+        "families": rates.grouped(items, "family", totals),
+        "difficulties": rates.grouped(items, "difficulty", totals),
+        "looks": rates.grouped(items, "look", totals),
         "diagnosis": {"totals": _causes(items), "families": rates.grouped(items, "family", _causes)},
     }
 

@@ -14,6 +14,7 @@ from plotchain.models.names import DEFAULT_TAKE
 from plotchain.reporting.render import markdown
 from plotchain.reporting.render.file_kinds import RUN_PAGE_FILE, RUN_SUMMARY_FILE
 from plotchain.reporting.render.opening import typed
+from plotchain.reporting.render.run_contents import run_contents
 from plotchain.reporting.schema import Report
 from plotchain.reporting.storage import REPORT_FILE, read_report_head, write_report
 from plotchain.running.options import ANSWER_SHEET, RunOptions
@@ -68,14 +69,15 @@ class ReportPlace:
     def write(self, report: Report, dataset: Dataset, baseline: Report | None) -> Written:
         outputs, notes = self._make_room(report)
         write_report(report, outputs.report)
-        write_text(outputs.markdown, RUN_SUMMARY_FILE, markdown.run_summary(report, baseline, typed(outputs.report)))
+        contents = run_contents(report, baseline, typed(outputs.report))
+        write_text(outputs.markdown, RUN_SUMMARY_FILE, markdown.run_summary(contents))
         if not self._with_page:
             remove_if_ours(outputs.page, RUN_PAGE_FILE)  # It would show another run than the report beside it.
             return Written([outputs.report, outputs.markdown], notes)
 
         from plotchain.reporting.render.run_page import write_run_page
 
-        write_run_page(outputs.page, report, dataset, baseline)
+        write_run_page(outputs.page, contents, dataset)
         return Written(outputs.paths, notes)
 
     def _make_room(self, report: Report) -> tuple[Outputs, list[str]]:

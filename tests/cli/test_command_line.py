@@ -15,7 +15,7 @@ def test_help_and_version_load_nothing_heavy(work, arguments):
     run = work.plotchain(*arguments, keys={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in run.lines if line.startswith("import time")}
     assert run.status == 0 and "argparse" in imported
-    assert not imported & {"pytest", "numpy", "matplotlib", "openai", "PIL", "jinja2"}
+    assert not imported & {"pytest", "numpy", "matplotlib", "openai", "PIL", "htpy"}
     assert ("usage: plotchain" if "--help" in arguments else __version__) in run.output
 
 

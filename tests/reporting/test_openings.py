@@ -8,6 +8,7 @@ from plotchain import judge
 from plotchain.reporting import relative_errors
 from plotchain.reporting.render import markdown, wording
 from plotchain.reporting.render.html_text import explained
+from plotchain.reporting.render.run_contents import run_contents
 from plotchain.reporting.render.run_opening import run_opening
 from tests.support.datasets import every_fourth_wrong, line, number_of, right, write_dataset, write_lines, wrong
 from tests.support.reports import report_of
@@ -27,7 +28,7 @@ def test_a_run_says_what_was_asked_of_whom_and_how_to_go_on(work):
     assert opening.asked.startswith("Autumn release (gpt-test) had to read values from plots: 8 items")
     assert opening.headline == "Autumn release passed 6 of 8 items (75.0%)."
     assert "Look at the 2 failing items" in steps(opening)
-    summary = markdown.run_summary(report, None, "run.json")
+    summary = markdown.run_summary(run_contents(report, None, "run.json"))
     assert summary.index("had to read") < summary.index("passed 6 of 8") < summary.index("`plotchain accept run.json`")
     assert "**Tolerance.**" in summary
     assert "click" not in summary.lower()

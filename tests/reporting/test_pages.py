@@ -10,6 +10,7 @@ from PIL import Image
 from plotchain import load_dataset
 from plotchain.reporting.gate.verdict import judge
 from plotchain.reporting.render import findings, markdown
+from plotchain.reporting.render.run_contents import run_contents
 from plotchain.reporting.render.run_page import write_run_page
 from tests.support.browser import HOSTILE, hidden_columns, shown
 from tests.support.datasets import every_fourth_wrong, line, number_of, right, write_lines, wrong
@@ -20,7 +21,7 @@ pytestmark = pytest.mark.xdist_group("browser")
 
 def written(work, report, baseline=None):
     report["gate"] = baseline and judge(report, baseline)
-    write_run_page(work.folder / "run.html", report, load_dataset(work.dataset), baseline)
+    write_run_page(work.folder / "run.html", run_contents(report, baseline), load_dataset(work.dataset))
     return work.folder / "run.html"
 
 
@@ -131,7 +132,11 @@ def test_the_no_image_probe_shows_no_plot_and_claims_no_misreading(visit, work):
     report = report_of(work.dataset, wrong) | {"probe": "no-image"}
     page = visit(written(work, report))
     assert "base64" not in (work.folder / "run.html").read_text() and "No picture was sent" in page.inner_text(".item")
-    for text in (page.inner_text("main").lower(), markdown.run_summary(report).lower(), findings.causes(report)):
+    for text in (
+        page.inner_text("main").lower(),
+        markdown.run_summary(run_contents(report)).lower(),
+        findings.causes(report),
+    ):
         assert "wrong guess" in text and "misread" not in text and "perception" not in text
 
 
@@ -141,7 +146,7 @@ def test_the_verdict_names_its_test_and_every_family_that_fell_and_how_the_takes
     report = report_of(work.dataset, lambda image: wrong(image) if number_of(image) < 5 else right(image))
     report["settings"] = {"system": "Read the axes first."}
     page = visit(written(work, report, baseline))
-    for text in (page.inner_text("main"), markdown.run_summary(report, baseline)):
+    for text in (page.inner_text("main"), markdown.run_summary(run_contents(report, baseline))):
         assert "gate: INCOMPLETE" in text and "p = 0.031, and the one-sided test needs 0.025" in text
         assert "5 of 8 families fell" in text and "family4 (1 lost, 0 gained)" in text
     assert "Be brief." in page.inner_text("#settings")
@@ -153,7 +158,7 @@ def test_a_large_picture_is_embedded_smaller_and_a_lost_one_is_named(visit, work
     Image.effect_noise((15, 50_000), 90).save(work.dataset / "images/7.png")
     report, dataset = report_of(work.dataset, every_fourth_wrong), load_dataset(work.dataset)
     (work.dataset / "images/3.png").unlink()
-    write_run_page(work.folder / "run.html", report, dataset, None)
+    write_run_page(work.folder / "run.html", run_contents(report), dataset)
     assert (work.folder / "run.html").stat().st_size < (work.dataset / "images/7.png").stat().st_size
     page = visit(work.folder / "run.html")
     assert "The picture is gone" in page.locator(".item").first.inner_text()

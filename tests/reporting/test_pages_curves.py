@@ -12,6 +12,7 @@ from plotchain.cli import main
 from plotchain.dataset.curves.axes import Axis
 from plotchain.reporting.baseline_file import write_baseline
 from plotchain.reporting.render.curve_marks import ticks
+from plotchain.reporting.render.run_contents import run_contents
 from plotchain.reporting.render.run_page import write_run_page
 from plotchain.reporting.render.truth_page import write_truth_page
 from plotchain.reporting.storage import load_report
@@ -56,7 +57,7 @@ def with_a_spike(image):
 
 
 def page_of(work, report, baseline=None):
-    write_run_page(work.folder / "run.html", report, load_dataset(work.dataset), baseline)
+    write_run_page(work.folder / "run.html", run_contents(report, baseline), load_dataset(work.dataset))
     return work.folder / "run.html"
 
 

@@ -11,6 +11,7 @@ from PIL import Image, ImageColor
 from plotchain import generate, load_dataset
 from plotchain._util.text import sha256
 from plotchain.reporting.render.marks import reads_of
+from plotchain.reporting.render.run_contents import run_contents
 from plotchain.reporting.render.run_page import write_run_page
 from plotchain.suites.engine.looks import LOOKS
 from plotchain.suites.v1.style import CURVE_COLOURS
@@ -61,7 +62,7 @@ def page_of(folder, dataset, answer, baseline_answer):
     def report(own):
         return report_of(dataset.root, lambda image: json.dumps(own(items[sha256(image)])))
 
-    write_run_page(folder / "run.html", report(answer), dataset, report(baseline_answer))
+    write_run_page(folder / "run.html", run_contents(report(answer), report(baseline_answer)), dataset)
     return folder / "run.html"
 
 
@@ -147,7 +148,7 @@ def test_an_angle_beyond_one_end_of_a_polar_scale_comes_in_at_the_other(visit, t
     lowest = item.reads["null_deg"]["scale"][0][0]
     assert lowest > -120
     report = report_of(dataset.root, lambda image: '{"null_deg": -120}', family="antenna_pattern")
-    write_run_page(tmp_path / "run.html", report, dataset, None)
+    write_run_page(tmp_path / "run.html", run_contents(report), dataset)
     page = visit(tmp_path / "run.html")
     values, xs, ys = np.transpose(item.reads["null_deg"]["scale"])
     expected = np.interp(240, values, xs), np.interp(240, values, ys)

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from plotchain import judge, load_dataset
+from plotchain.reporting.render.run_contents import run_contents
 from plotchain.reporting.render.run_page import write_run_page
 from tests.support.browser import shown
 from tests.support.datasets import line, number_of, right, write_lines, wrong
@@ -33,7 +34,7 @@ def run_page(tmp_path_factory):
     report = report_of(folder, lambda image: special.get(number_of(image), right)(image), repeats=2)
     baseline = report_of(folder, lambda image: wrong(image) if number_of(image) == 11 else right(image))
     report["gate"] = judge(report, baseline)
-    write_run_page(folder / "run.html", report, load_dataset(folder), baseline)
+    write_run_page(folder / "run.html", run_contents(report, baseline), load_dataset(folder))
     return folder / "run.html"
 
 

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import htpy as h
+from markupsafe import Markup
+
 from plotchain._util.csv_files import table_kind, write_csv
 from plotchain._util.text import printable
 from plotchain._util.writing import FileKind, check_replaceable, check_writable, remove_if_ours, replacing, write_text
@@ -15,6 +18,7 @@ from plotchain.reporting.render import charts, comparison_findings, comparison_t
 from plotchain.reporting.render.comparison_csv import CSV_FILES
 from plotchain.reporting.render.file_kinds import COMPARISON_FILE, COMPARISON_PAGE_FILE, COMPARISON_SUMMARY_FILE
 from plotchain.reporting.render.html import write_page
+from plotchain.reporting.render.html_parts import menu, table_section
 from plotchain.reporting.render.item_list import ItemList, ShownRun
 from plotchain.reporting.render.opening import Opening
 from plotchain.reporting.render.tables import Table
@@ -24,6 +28,7 @@ PAGE_NAME = "index.html"
 _JSON_NAME = "compare.json"
 _MARKDOWN_NAME = "compare.md"
 _IDS_SHOWN = 30
+_ABOUT_THE_FILES = "For a spreadsheet or a write-up, the tables are also files beside this page: "
 _SVG_FILE = FileKind.starting(
     "chart", rb"<\?xml.*?<dc:creator>\s*<cc:Agent>\s*<dc:title>%b<" % charts.SOFTWARE.encode()
 )
@@ -111,27 +116,42 @@ def _write_page(
 ) -> None:
     names = [run["name"] for run in comparison_findings.runs_as_given(comparison)]
     runs = list(map(ShownRun, names, reports, items))
-    families, *more_about_families = comparison_tables.family_tables(comparison)
     leaders = [row[0].text for row in ranking[0].rows[:2]]
+    options = {name: name for name in map(printable, names)}
     write_page(
         path,
         COMPARISON_PAGE_FILE,
-        "comparison.html",
+        opening,
+        _page_content(comparison, ranking, drawn),
         ItemList(runs, listed=len(runs)),
         listing_of([printable(name) for name in names if name in leaders]),
-        opening=opening,
-        ranking=ranking,
-        families=families,
-        charts=drawn,
-        files=[*(table.name for table in CSV_FILES), _JSON_NAME, _MARKDOWN_NAME],
-        other_tables=[
-            *comparison_tables.main_tables(comparison, with_prompts=True),
-            *comparison_tables.breakdowns(comparison),
-            *more_about_families,
-        ],
-        runs=names,
-        notes=[],
+        menus=[menu("from", "against", options, unset="nothing"), menu("to", "run", options)],
     )
+
+
+def _page_content(comparison: Comparison, ranking: Sequence[Table], drawn: Mapping[str, charts.Chart]) -> h.Node:
+    families, *more_about_families = comparison_tables.family_tables(comparison)
+    other_tables = [
+        *comparison_tables.main_tables(comparison, with_prompts=True),
+        *comparison_tables.breakdowns(comparison),
+        *more_about_families,
+    ]
+    files = [*(table.name for table in CSV_FILES), _JSON_NAME, _MARKDOWN_NAME]
+    links = Markup(", ").join(h.a(href=name)[name] for name in files)
+    return [
+        map(table_section, [*ranking, families]),
+        h.h2["Figures"],
+        h.div(".figures")[(_figure(name, chart) for name, chart in drawn.items())],
+        h.p("#files.muted")[_ABOUT_THE_FILES, links, "."],
+        map(table_section, other_tables),
+    ]
+
+
+def _figure(name: str, chart: charts.Chart) -> h.Element:
+    return h.figure[
+        h.img(alt=name.replace("_", " "), src=chart.url),
+        h.figcaption(".muted")[h.a(href=f"{name}.svg")["SVG"], " · ", h.a(href=f"{name}.png")["PNG"]],
+    ]
 
 
 def listing_of(names: Sequence[str]) -> dict[str, Any]:

@@ -3,26 +3,30 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+import htpy as h
 from markupsafe import Markup
 
 from plotchain._util.text import printable
 from plotchain._util.writing import FileKind, replacing
 from plotchain.dataset.item import Item
-from plotchain.reporting.render import html_text, pictures, terms
+from plotchain.reporting.render import html_parts, pictures
 from plotchain.reporting.render.item_details import Texts
 from plotchain.reporting.render.item_tags import Filters
-from plotchain.reporting.render.tables import address
+from plotchain.reporting.render.opening import Opening
 
-_TEMPLATES = Path(__file__).with_name("templates")
+_ASSETS = Path(__file__).with_name("assets")
 _STYLES = ("page.css", "items.css")
 _SCRIPTS = (
     *("dom.js", "arrivals.js", "tables.js", "labels.js", "marks.js", "curves.js", "steps.js", "overlay.js", "plot.js"),
     *("item.js", "view.js", "selection.js", "list.js", "navigation.js"),
+)
+_CONTENT_POLICY = (
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{script_sha256}'; "
+    "base-uri 'none'; form-action 'none'"
 )
 
 
@@ -41,62 +45,71 @@ class Listed(Protocol):
 
 
 def write_page(
-    path: Path, kind: FileKind, template: str, items: Listed, listing: Mapping[str, Any], **values: Any
+    path: Path,
+    kind: FileKind,
+    opening: Opening,
+    content: h.Node,
+    items: Listed,
+    listing: Mapping[str, Any],
+    *,
+    notes: Sequence[str] = (),
+    menus: h.Node = None,
 ) -> None:
     """The list comes first, then its details, and the pictures last, so that the page works while it loads.
 
-    `listing` sets up the script's list.
+    `content` stands between the opening and the list. `listing` sets up the script's list, and `notes` and `menus`
+    stand above it.
     """
-    environment = Environment(
-        loader=FunctionLoader(_source),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        optimized=False,  # A template is used once, so optimizing it costs more than it saves.
-    )
-    environment.filters.update(
-        printable=printable, address=address, cells=html_text.cells, explained=html_text.explained
-    )
-    script = '"use strict";\n' + "\n".join(map(_source, _SCRIPTS))
+    script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     filters = items.filters()
-    pieces = environment.get_template(template).generate(
-        style=Markup("\n".join(map(_source, _STYLES))),
-        script=Markup(script),
-        script_sha256=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=_inert_json({**items.index(), **listing, "words": filters}),
-        details=_details(items),
-        filters=filters,
-        outcomes=listing["outcomes"],
-        terms=terms.TERMS,
-        **values,
-    )
+    main = h.main[
+        html_parts.first_screen(opening),
+        content,
+        html_parts.item_list(filters, listing["outcomes"], notes, menus),
+        html_parts.meanings(),
+    ]
+    index = _inert_json({**items.index(), **listing, "words": filters})
     with replacing(path, kind) as stream:
-        stream.writelines(pieces)
+        stream.write(f'<!doctype html>\n<html lang="en">\n{_head(opening.title, script)}\n<body>\n{main}\n')
+        stream.write(f'<script type="application/json" id="data">{index}</script>\n<script>{script}</script>\n')
+        stream.write('<script type="application/json" id="details">')
+        stream.writelines(_details(items))
+        stream.write('</script>\n<div id="pictures" hidden>')
         stream.flush()
         stream.buffer.writelines(pictures.elements(items.pictured()))
         stream.write("</div>\n</body>\n</html>\n")
 
 
-def _details(items: Listed) -> Iterator[Markup]:
+def _head(title: str, script: str) -> h.Element:
+    script_sha256 = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return h.head[
+        h.meta(charset="utf-8"),
+        h.meta(name="viewport", content="width=device-width, initial-scale=1"),
+        h.meta(http_equiv="Content-Security-Policy", content=_CONTENT_POLICY.format(script_sha256=script_sha256)),
+        h.title[f"PlotChain: {printable(title)}"],
+        h.style[Markup("\n".join(map(_asset, _STYLES)))],
+    ]
+
+
+def _details(items: Listed) -> Iterator[str]:
     """One JSON object, made an item at a time, so that a large run is not in memory twice."""
     texts = Texts()
-    yield Markup('{"rows":[')
+    yield '{"rows":['
     for position, row in enumerate(items.details(texts)):
         if position:
-            yield Markup(",")
+            yield ","
         yield _inert_json(row)
-    yield Markup('],"texts":') + _inert_json(list(texts)) + "}"
+    yield '],"texts":' + _inert_json(list(texts)) + "}"
 
 
-def _source(name: str) -> str:
-    return (_TEMPLATES / name).read_text(encoding="utf-8")
+def _asset(name: str) -> str:
+    return (_ASSETS / name).read_text(encoding="utf-8")
 
 
-def _inert_json(data: object) -> Markup:
+def _inert_json(data: object) -> str:
     """No `<`, which could end its element, and no infinity, which a browser does not read."""
     try:
         text = json.dumps(data, separators=(",", ":"), allow_nan=False, check_circular=False)
     except ValueError:
         text = json.dumps(json.loads(json.dumps(data), parse_constant=lambda _: None))
-    return Markup(text.replace("<", "\\u003c"))
+    return text.replace("<", "\\u003c")

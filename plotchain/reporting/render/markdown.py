@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from plotchain._util.text import clip, percent, printable
 from plotchain.reporting.render import findings, run_tables, terms, wording
 from plotchain.reporting.render.opening import Opening
-from plotchain.reporting.render.run_opening import run_opening
+from plotchain.reporting.render.run_contents import RunContents
 from plotchain.reporting.render.tables import Table
-from plotchain.reporting.schema import Report
 
 # Besides markup: what GitHub would turn into a mention, an issue link, mathematics or a web link.
 _ACTIVE = re.compile(r"[\\`*\[\]<>|&~#@$!]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -55,7 +54,8 @@ def document(opening: Opening, blocks: Iterable[str], title_prefix: str = "") ->
     return f"{text}\n\n### Terms\n\n{meanings}\n"
 
 
-def run_summary(report: Report, baseline: Report | None = None, path: str = "REPORT") -> str:
+def run_summary(contents: RunContents) -> str:
+    report = contents.report
     columns = 5 if report["blind_floor"] else 4
     headline = [
         [
@@ -69,16 +69,16 @@ def run_summary(report: Report, baseline: Report | None = None, path: str = "REP
     ]
     tests = findings.gate(report, families_shown=_NAMES_SHOWN)
     lost = report["gate"]["lost"] if report["gate"] else None
-    shown = [run_tables.settings(report, baseline), run_tables.families(report), *run_tables.groups(report)]
+    settings = run_tables.settings(report, contents.baseline)
     blocks = [
         "### Results",
         table(["", "Passed", "Rate", "95% interval", "By guessing"][:columns], (row[:columns] for row in headline)),
         bullets([findings.causes(report), *findings.measures(report), *findings.facts(report)]),
         f"### How the gate decided\n\n{bullets(tests)}" if tests else "",
         f"Newly failing: {escaped(wording.first_few(lost, _NAMES_SHOWN))}" if lost else "",
-        *map(section, [*shown, run_tables.causes(report), run_tables.errors(report)]),
+        *map(section, [settings, contents.families, *contents.groups, contents.causes, contents.errors]),
     ]
-    return document(run_opening(report, path), blocks, title_prefix="PlotChain: ")
+    return document(contents.opening, blocks, title_prefix="PlotChain: ")
 
 
 def refusal(reason: str) -> str:

@@ -1,7 +1,9 @@
 """The page of one run."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import htpy as h
 
 from plotchain._util.text import percent, printable
 from plotchain.dataset.loading import Dataset
@@ -9,10 +11,12 @@ from plotchain.reporting import relative_errors
 from plotchain.reporting.render import findings, run_tables, wording
 from plotchain.reporting.render.file_kinds import RUN_PAGE_FILE
 from plotchain.reporting.render.html import write_page
+from plotchain.reporting.render.html_parts import bullets, table_section
+from plotchain.reporting.render.html_text import explained
 from plotchain.reporting.render.item_list import ItemList, ShownRun
-from plotchain.reporting.render.opening import typed
-from plotchain.reporting.render.run_opening import run_opening
-from plotchain.reporting.render.tables import View
+from plotchain.reporting.render.run_contents import RunContents
+from plotchain.reporting.render.tables import View, address
+from plotchain.reporting.render.tolerance_chart import tolerance_chart
 from plotchain.reporting.schema import Report
 
 _OUTCOMES = ["failing", "no reply", "passing"]
@@ -38,7 +42,9 @@ class Card(NamedTuple):
     view: View
 
 
-def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Report | None) -> None:
+def write_run_page(path: Path, contents: RunContents, dataset: Dataset) -> None:
+    report = contents.report
+    baseline = contents.baseline
     name = report["label"] or ("This run" if baseline else "Answer")
     runs = [ShownRun(name, report, {item.id: item for item in dataset})]
     if baseline:
@@ -50,24 +56,35 @@ def write_run_page(path: Path, report: Report, dataset: Dataset, baseline: Repor
         "gained": "newly passing",
         "defaults": {"run": printable(name), "against": printable(runs[-1].name) if baseline else ""},
     }
-    write_page(
-        path,
-        RUN_PAGE_FILE,
-        "run.html",
-        ItemList(runs, listed=1),
-        listing,
-        opening=run_opening(report, typed(path.with_suffix(".json"))),
-        gate_tests=findings.gate(report, families_shown=None),
-        cards=_cards(report, baseline),
-        facts=_facts(report),
-        curve=_curve(report),
-        settings=run_tables.settings(report, baseline, with_prompts=True),
-        small_tables=[*run_tables.groups(report), run_tables.replies(report)],
-        families=run_tables.families(report),
-        errors=run_tables.errors(report),
-        causes=run_tables.causes(report),
-        notes=[_BEFORE_PREPROCESSING] if "preprocess" in (report["settings"] or {}) else [],
-    )
+    items = ItemList(runs, listed=1)
+    notes = [_BEFORE_PREPROCESSING] if "preprocess" in (report["settings"] or {}) else []
+    write_page(path, RUN_PAGE_FILE, contents.opening, _content(contents), items, listing, notes=notes)
+
+
+def _content(contents: RunContents) -> h.Node:
+    report = contents.report
+    gate_tests = findings.gate(report, families_shown=None)
+    return [
+        h.section(".cards")[map(_shown_card, _cards(report, contents.baseline))],
+        table_section(run_tables.settings(report, contents.baseline, with_prompts=True)),
+        table_section(contents.families),
+        h.div(".panels")[
+            tolerance_chart(report["precision"]["pass_rates"]),
+            map(table_section, [*contents.groups, run_tables.replies(report)]),
+        ],
+        table_section(contents.causes),
+        table_section(contents.errors),
+        h.section("#gate")[h.h2["How the gate decided"], bullets(gate_tests)] if gate_tests else None,
+        h.h2["About this run"],
+        bullets(_facts(report)),
+    ]
+
+
+def _shown_card(card: Card) -> h.Element:
+    return h.div[
+        h.a(href=address(card.view))[card.name, h.b[card.figure]],
+        (h.span[explained(line)] for line in card.lines),
+    ]
 
 
 def _cards(report: Report, baseline: Report | None) -> list[Card]:
@@ -97,12 +114,3 @@ def _cards(report: Report, baseline: Report | None) -> list[Card]:
 def _facts(report: Report) -> list[str]:
     origin, _, *others = findings.facts(report)  # The statuses between them have a table.
     return [origin, *others]
-
-
-def _curve(report: Report) -> list[dict[str, Any]]:
-    steps = report["precision"]["pass_rates"]
-    return [
-        {"scale": wording.scale_name(step["scale"]), "percent": round(100 * step["items"], 1)}
-        for step in steps
-        if step["items"] is not None
-    ]

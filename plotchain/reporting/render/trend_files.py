@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import htpy as h
+
 from plotchain._util.text import printable
 from plotchain._util.writing import check_replaceable, write_text
 from plotchain.dataset.item import Item
@@ -11,6 +13,7 @@ from plotchain.reporting.render import charts, markdown
 from plotchain.reporting.render.comparison_files import PAGE_NAME, listing_of
 from plotchain.reporting.render.file_kinds import TREND_FILE, TREND_PAGE_FILE, TREND_SUMMARY_FILE
 from plotchain.reporting.render.html import write_page
+from plotchain.reporting.render.html_parts import table_section
 from plotchain.reporting.render.item_list import ItemList, ShownRun
 from plotchain.reporting.render.trend_findings import runs_table, trend_opening
 from plotchain.reporting.schema import Report
@@ -34,14 +37,13 @@ def write_trend(trend: Trend, reports: Sequence[Report], items: Mapping[str, Ite
     runs = [ShownRun(trend["runs"][-1]["name"], reports[-1], items)]
     if len(reports) > 1:
         runs.append(ShownRun(trend["runs"][0]["name"], reports[0], {}))
+    chart = h.img(alt="The pass rate of each run, oldest first", src=charts.draw_trend(trend["runs"]).url)
     write_page(
         out / PAGE_NAME,
         TREND_PAGE_FILE,
-        "trend.html",
+        opening,
+        [h.div(".figures")[chart], table_section(runs_table(trend))],
         ItemList(runs, listed=1),
         listing_of([printable(run.name) for run in reversed(runs)]),
-        opening=opening,
-        chart=charts.draw_trend(trend["runs"]).url,
-        table=runs_table(trend),
         notes=[_ABOUT_THE_LIST],
     )

@@ -15,6 +15,7 @@ from plotchain.reporting.render import item_tags, marks
 from plotchain.reporting.render.curve_marks import DrawnCurve
 from plotchain.reporting.render.file_kinds import AUDIT_PAGE_FILE
 from plotchain.reporting.render.html import write_page
+from plotchain.reporting.render.html_parts import table_section
 from plotchain.reporting.render.item_details import ShownField, Texts, outlines, question_of
 from plotchain.reporting.render.opening import Opening, Sentence, typed
 from plotchain.reporting.render.tables import Table, TableCell, difficulty_view
@@ -31,12 +32,10 @@ def write_truth_page(path: Path, dataset: Dataset, checks: Sequence[tuple[str, s
     write_page(
         path,
         AUDIT_PAGE_FILE,
-        "audit.html",
+        _opening(dataset, sum(len(findings) for _, _, findings in checks)),
+        table_section(Table("checks", "Checks", "", ["Check", "Result"], rows, "prose")),
         _Truths(dataset.items),
         {"outcomes": [], "defaults": {"run": "Truth"}, "openAtFirst": _OPEN_AT_FIRST, "truthsOnly": True},
-        opening=_opening(dataset, sum(len(findings) for _, _, findings in checks)),
-        checks=Table("checks", "Checks", "", ["Check", "Result"], rows, "prose"),
-        notes=[],
     )
 
 
