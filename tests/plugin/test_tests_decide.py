@@ -78,9 +78,10 @@ def test_a_missed_checkpoint_fails_no_test(run):
     assert finished.report["totals"]["checkpoint_fields"]["passed"] == 0
 
 
-@pytest.mark.parametrize("place", ["test_families/test_mine.py", "test_mine.py"])
+@pytest.mark.parametrize("place", ["test_families/test_mine.py", "test_mine.py", "tests/test_mine.py"])
 @pytest.mark.parametrize(("passes", "status"), [(True, 0), (False, 1)])
 def test_a_users_own_tests_run_and_count(run, work, place, passes, status):
+    (work.folder / place).parent.mkdir(exist_ok=True)
     (work.folder / place).write_text(OWN_TESTS.format(passes=passes))
     named = [] if place.startswith("test_families") else [place]
     finished = run("--model=python:readers:right", "--min-pass-rate=100", "-n2", *named)

@@ -1,4 +1,4 @@
-"""Fixtures for the project's own tests. A conformance run loads this file too, so it imports little at the top."""
+"""Fixtures for the project's own tests. The conftest.py at the top loads them, and names those that every test gets."""
 
 import gc
 import os
@@ -10,7 +10,7 @@ import pytest
 PROVIDER_PREFIXES = ("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "PLOTCHAIN_COMPAT_", "AZURE_", "AWS_", "CLOUD")
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(scope="session")
 def no_real_provider():
     """No test may use the developer's keys, or reach a provider through the developer's settings."""
     with pytest.MonkeyPatch.context() as patch:
@@ -23,7 +23,7 @@ def no_real_provider():
         yield
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(scope="session")
 def lean_processes():
     """Spares the time that goes to walking the SDKs' many objects for garbage, and to starting idle threads."""
     gc.freeze()
@@ -33,7 +33,7 @@ def lean_processes():
         yield
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(scope="session")
 def signals_reach_the_runs():
     """Under nohup or in the background these are ignored, and the runs that tests start would inherit that."""
     for number in (signal.SIGINT, getattr(signal, "SIGHUP", signal.SIGINT)):
