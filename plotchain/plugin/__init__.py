@@ -26,8 +26,8 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(f"{flag_of(next(iter(given)))} needs --model")
     if config.getoption("assertmode") != "rewrite":
         raise pytest.UsageError("the suite's assertions decide the run, so it cannot run with --assert=plain")
-    config.args = _tests_to_collect(config, suite)
     collect_rarely()
+    config.args = _tests_to_collect(config, suite)
     try:
         _start(config, given)
     except PlotChainError as error:

@@ -2,8 +2,10 @@
 
 import sys
 import traceback
+from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
+from itertools import islice
 
 import pytest
 
@@ -24,6 +26,8 @@ from plotchain.running.run import Conclusion, Finished, Run
 from plotchain.running.sources.base import Consumer
 
 _SUITE_MODULE = "test_plots.py"
+# Scoring and pytest are both quicker when they do not take turns for every item.
+_REPLAYED_AT_ONCE = 100
 _OPTIONS_THAT_RUN_NO_TEST = ("collectonly", "showfixtures", "show_fixtures_per_test", "setuponly", "setupplan")
 _OPTIONS_THAT_SELECT_BY_RESULTS = ("lf", "stepwise", "stepwise_skip")
 _OPTIONS_THAT_STOP_EARLY = ("maxfail", "stepwise", "stepwise_skip")
@@ -127,16 +131,19 @@ class Controller:
         may_stop = self._has_any(_OPTIONS_THAT_STOP_EARLY)
         own_processes = self._workers > 0 or self._concurrency > 1
         consumer = Consumer(self._concurrency, own_processes, wants_more if may_stop else None)
+        batch_size = _REPLAYED_AT_ONCE if self._run.options.judging.replay and not may_stop else 1
         with ExitStack() as stack:
             output = UserOutput(self._config, runs_user_code=bool(self._run.options.code_targets))
             stack.enter_context(output.redacted())
             results = stack.enter_context(closing(self._run.results(self._notify, consumer)))
+            ready: deque[Finished] = deque()
             while may_stop or wants_more():  # Another plugin may end the session too.
-                with output.captured():
-                    finished = next(results, None)
-                if finished is None:
+                if not ready:
+                    with output.captured():
+                        ready.extend(islice(results, batch_size))
+                if not ready:
                     return
-                yield finished
+                yield ready.popleft()
 
     def _conclude_and_run(self, session: pytest.Session, tests: Sequence[pytest.Item]) -> None:
         conclusion = self._conclude()

@@ -28,6 +28,7 @@ def _parameter_id(item: Item) -> str:
 class PlotTests:
     def __init__(self, run: Run) -> None:
         self._run = run
+        self._first_of_function: dict[object, pytest.Function] = {}
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "reading" in metafunc.fixturenames:
@@ -37,6 +38,13 @@ class PlotTests:
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         if plot := item_of(item):
             item.extra_keyword_matches.update((plot.id, plot.family, plot.difficulty))
+            if isinstance(item, pytest.Function):
+                self._share_location(item)
+
+    def _share_location(self, test: pytest.Function) -> None:
+        """pytest would look for the same source file once for every item."""
+        file, line, _ = self._first_of_function.setdefault(test.function, test).location
+        test.location = file, line, test.getmodpath()
 
     @pytest.fixture
     def reading(self, request: pytest.FixtureRequest) -> Reading:
