@@ -218,6 +218,7 @@ def test_numbers_with_one_sure_reading(load, pairs, separator, unit, truth, tole
         (numbers(("4", "2 minutes"), unit="m"), "D2: the tolerance '2 minutes' has text that is not the"),
         (numbers(("45", "2 percent"), unit="%"), "D2: the tolerance '2 percent' has text that is not the"),
         (numbers(("4", "-1")), "D2: the tolerance '-1' is negative"),
+        (numbers(("4", "within lots")), "D2: the tolerance 'within lots' is no number"),
         ("image,question,value,tolerance\nimages/0.png,Q?,4,2,1", "E2: the row has more cells than the header"),
         (f"{HEADER}\nimages/0.png,Q?,4,2,0.1", "E2: the unit '0.1' is a number"),
         ("image,question,value,tolerance,note\nimages/0.png,Q?,4,2,1,\nimages/0.png,R?,4,1,", "F2: the row has more"),

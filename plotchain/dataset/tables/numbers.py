@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 
 from plotchain._util.reading import to_number
@@ -100,7 +100,7 @@ class Notation:
     def tolerance(self, cell: Cell, unit: str, value: Cell) -> list[float]:
         """The tolerance as `[absolute, relative]`."""
         advice = "write it like 0.3, ±0.3 or 5%"
-        tolerance = self._quantity(replace(cell, text=_EITHER_WAY_IN_WORDS.sub("", cell.text)), unit, advice)
+        tolerance = self._quantity(cell, unit, advice, read_as=_EITHER_WAY_IN_WORDS.sub("", cell.text))
         if tolerance.number < 0:
             raise ValueError(f"{quoted(cell.text)} is negative; {advice}")
         if tolerance.suffix == "%" and value.text.endswith("%"):
@@ -127,13 +127,14 @@ class Notation:
             raise ValueError(f"{quoted(cell.text)} is no plain number in the row's unit; {advice}")
         return period.number
 
-    def _quantity(self, cell: Cell, unit: str, advice: str) -> Quantity:
+    def _quantity(self, cell: Cell, unit: str, advice: str, read_as: str = "") -> Quantity:
+        """`read_as` is the part of the cell that holds it. A message still quotes the whole cell."""
         if not cell.text:
             raise ValueError(f"is empty; {advice}")
         if cell.is_date:
             raise ValueError(f"was turned into the date or time {cell.text}; format it as a number and type it again")
         unit = _plain(unit)
-        text = _plain(cell.text)
+        text = _plain(read_as or cell.text)
         found = _QUANTITY.fullmatch(text)
         if not found or found["suffix"] != unit:  # The unit itself may be a power of ten, as on an axis.
             found = _QUANTITY.fullmatch(_in_e_notation(text, unit))
