@@ -137,6 +137,8 @@ class Controller:
             stack.enter_context(output.redacted())
             results = stack.enter_context(closing(self._run.results(self._notify, consumer)))
             ready: deque[Finished] = deque()
+            # A run that is cut short must not look complete because of replies that no test has seen.
+            stack.callback(self._run.forget, ready)
             while may_stop or wants_more():  # Another plugin may end the session too.
                 if not ready:
                     with output.captured():
@@ -166,6 +168,7 @@ class Controller:
             session.items.append(last)
             session.testscollected += 1
         if last:
+            session._setupstate.teardown_exact(last)  # After a stop, the tests that were to come before it did not run.
             self._config.hook.pytest_runtest_protocol(item=last, nextitem=None)
 
     def _conclude(self) -> Conclusion:

@@ -39,7 +39,7 @@ class Misses:
         raise ToleranceMiss(self._table)
 
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport | None:
-        """Reports the table as plain text, which spares pytest a search through a traceback that is never shown."""
+        """Makes the report that pytest would, without its search through a traceback that is never shown."""
         if not (call.excinfo and isinstance(call.excinfo.value, ToleranceMiss)):
             return None
         call.excinfo = _without_callers(call.excinfo.value)
@@ -47,7 +47,7 @@ class Misses:
         as_if_passed.excinfo = None
         report = pytest.TestReport.from_item_and_call(item, as_if_passed)
         report.outcome = "failed"
-        report.longrepr = str(call.excinfo.value)
+        report.longrepr = call.excinfo.getrepr(style="value", tbfilter=False)
         return report
 
 

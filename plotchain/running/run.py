@@ -1,6 +1,6 @@
 """A whole run, with no pytest in it: check, yield each item as it is finished, and conclude."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -113,6 +113,11 @@ class Run:
                 yield from self._ask(self.items, consumer)
             else:
                 yield from self._ask_until_decided(consumer)
+
+    def forget(self, unused: Iterable[Finished]) -> None:
+        """For a caller that took replayed results ahead, and then stopped. They count as not asked."""
+        for finished in unused:
+            del self.entries[finished.item.id]
 
     def _ask_until_decided(self, consumer: Consumer) -> Generator[Finished]:
         for size in looks(len(self.items)):

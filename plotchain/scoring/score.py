@@ -1,6 +1,6 @@
 """Scores the raw text of a reply against an item."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plotchain.dataset.fields.verdict import FieldScore
 from plotchain.dataset.item import Item
@@ -32,6 +32,6 @@ def score_reply(item: Item, text: str, policy: Policy | str = "plotread", *, end
     scores = {field.name: field.judge(parsed, policy.tolerance_of(item, field)) for field in item.asked}
     for field in item.asked:
         if rests_on_wrong_reads(field, scores):
-            scores[field.name].wrong_reads = True
+            scores[field.name] = replace(scores[field.name], wrong_reads=True)
     passed = all(score.passed for score in scores.values() if not score.checkpoint)
     return Score(parsed.status, passed, parsed.strict_json, scores)

@@ -22,7 +22,7 @@ class CurveScore:
     miss: tuple[Point, Point] | None = None
 
 
-@dataclass(slots=True)  # Like a field, it is made too often to be frozen.
+@dataclass(frozen=True, slots=True)
 class FieldScore:
     """The verdict on one field of one reply.
 
