@@ -12,6 +12,7 @@ from typing import NamedTuple, TextIO
 from plotchain._util.errors import PlotChainError
 
 _BYTES_THAT_TELL_A_KIND = 4096
+_BUFFER_BYTES = 1 << 20  # A page has tens of megabytes.
 _LEFT_BY_FILE_BROWSERS = (".DS_Store", "Thumbs.db")
 _BLANK = b"\xef\xbb\xbf \t\r\n"
 
@@ -72,7 +73,7 @@ def replacing(path: Path, kind: FileKind) -> Iterator[TextIO]:
     with _as_write_error(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+            with temporary.open("w", _BUFFER_BYTES, encoding="utf-8", errors="backslashreplace", newline="") as stream:
                 yield stream
             check_replaceable(path, kind)
             temporary.replace(path)

@@ -1,5 +1,6 @@
 """Runs each item's test as its replies come, and then the tests that need the whole run."""
 
+import math
 import sys
 import traceback
 from collections import deque
@@ -27,7 +28,7 @@ from plotchain.running.sources.base import Consumer
 
 _SUITE_MODULE = "test_plots.py"
 # Scoring and pytest are both quicker when they do not take turns for every item.
-_REPLAYED_AT_ONCE = 100
+_REPLIES_SCORED_AHEAD = 500
 _OPTIONS_THAT_RUN_NO_TEST = ("collectonly", "showfixtures", "show_fixtures_per_test", "setuponly", "setupplan")
 _OPTIONS_THAT_SELECT_BY_RESULTS = ("lf", "stepwise", "stepwise_skip")
 _OPTIONS_THAT_STOP_EARLY = ("maxfail", "stepwise", "stepwise_skip")
@@ -131,7 +132,9 @@ class Controller:
         may_stop = self._has_any(_OPTIONS_THAT_STOP_EARLY)
         own_processes = self._workers > 0 or self._concurrency > 1
         consumer = Consumer(self._concurrency, own_processes, wants_more if may_stop else None)
-        batch_size = _REPLAYED_AT_ONCE if self._run.options.judging.replay and not may_stop else 1
+        batch_size = 1
+        if self._run.options.judging.replay and not may_stop:
+            batch_size = math.ceil(_REPLIES_SCORED_AHEAD / self._run.options.asking.repeats)
         with ExitStack() as stack:
             output = UserOutput(self._config, runs_user_code=bool(self._run.options.code_targets))
             stack.enter_context(output.redacted())
