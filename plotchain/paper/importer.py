@@ -53,12 +53,13 @@ def import_release(release: Path, out: Path) -> list[ImportedTake]:
 
 
 def _write_dataset(source: Path, target: Path, runs: list[RawRun]) -> None:
+    folder = DatasetFolder(source)
     lines = []
     for number, line in json_lines(source / INDEX):
         prompts = Counter(run.prompts[key] for run in runs if (key := str(line.get("id"))) in run.prompts)
         try:
             line = completed(line, prompts.most_common(1)[0][0] if prompts else None)
-            line["image_path"] = _copy_image(source, target, str(line.get("image_path")))
+            line["image_path"] = _copy_image(folder, target, str(line.get("image_path")))
         except ValueError as error:
             raise PlotChainError(printable(f"{source / INDEX}:{number}: {error}")) from error
         lines.append(json.dumps(line, ensure_ascii=False) + "\n")
@@ -67,8 +68,7 @@ def _write_dataset(source: Path, target: Path, runs: list[RawRun]) -> None:
     write_manifest(target, suite="paper", source="arXiv:2602.13232")
 
 
-def _copy_image(source: Path, target: Path, written: str) -> str:
-    folder = DatasetFolder(source)
+def _copy_image(folder: DatasetFolder, target: Path, written: str) -> str:
     try:
         image = folder.locate(written)
     except ValueError as error:
