@@ -30,12 +30,6 @@ def is_lfs_pointer(content: bytes) -> bool:
     return content.startswith(b"version https://git-lfs.")
 
 
-def whole_file(path: Path) -> bytes:
-    """`Path.read_bytes` without the buffer that it has before Python 3.14. A run reads thousands of small files."""
-    with open(path, "rb", buffering=0) as stream:
-        return stream.readall()
-
-
 def read_bytes(path: Path) -> bytes:
     """The content of a regular file. A device or a pipe might never end, so it is not even opened."""
     try:
@@ -45,7 +39,7 @@ def read_bytes(path: Path) -> bytes:
             raise PlotChainError(f"{path}: cannot read: it is {kind}, not a regular file")
         if status.st_size > limits.TEXT_FILE_BYTES:
             raise PlotChainError(f"{path}: is over the limit of {limits.TEXT_FILE_BYTES:,} bytes")
-        content = whole_file(path)
+        content = path.read_bytes()
     except OSError as error:
         raise PlotChainError(f"{path}: cannot read: {error.strerror}") from error
     if is_lfs_pointer(content):

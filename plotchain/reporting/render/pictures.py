@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 import pybase64  # A page holds tens of megabytes of pictures, and this is twenty times as quick as base64.
 
 from plotchain._util.errors import PlotChainError
-from plotchain._util.reading import whole_file
 from plotchain.dataset.appearance import preview, upright_size
 from plotchain.dataset.images import media_type
 from plotchain.dataset.item import Item
@@ -24,7 +23,7 @@ def elements(items: Iterable[Item]) -> Iterator[bytes]:
     """One at a time, so that memory stays flat. A picture that is gone is left out, and the page says so."""
     for key, item in {picture_key(item): item for item in items}.items():
         try:
-            image = item.read_image() if item.view else whole_file(item.image)
+            image = item.read_image() if item.view else item.image.read_bytes()
             shown = preview(image)
             url = _url(shown)
             # Marks are placed in pixels of the whole picture, not of its preview.
